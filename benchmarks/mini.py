@@ -19,7 +19,7 @@ from companion.studies.papers.preferences import (
     shade,
 )
 
-FIGURES = Path(__file__).parent.parent / "docs" / "figures"
+PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 # How to load it, and how many characters. The paper's robot steps every 30 s, and so costs the most.
 ROBOTS = {
     "default": ({}, 12),
@@ -34,7 +34,7 @@ def plot_paper():
     for name, trend in object_trends(settings_of("paper")).items():
         print(f"{name}:", *(f"{emotion} {value:+.2f}" for value, emotion in trend), sep="  ")
     draw_experiments(figure := plt.figure(figsize=(11, 4)))
-    figure.savefig(FIGURES / "mini-paper.png", dpi=90)
+    figure.savefig(PICTURES / "mini-paper.png", dpi=90)
 
 
 def month(seed, options):
@@ -70,7 +70,7 @@ def plot_months(panels):
     figure.legend(
         *axes.get_legend_handles_labels(), loc="outside upper center", ncols=9, frameon=False, fontsize=8.5
     )
-    figure.savefig(FIGURES / "mini-month.png", dpi=90)
+    figure.savefig(PICTURES / "mini-month.png", dpi=90)
 
 
 def main():
