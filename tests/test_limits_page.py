@@ -1,0 +1,54 @@
+import re
+from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
+
+PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
+CONSTANTS = {
+    "any table": "config.table: LIMIT_MB MOST_TITLE_LINES",
+    "a text value": "config.sensor: LONGEST_TEXT",
+    "a TOML file": "config.document: LIMIT_MB MOST_NESTING MOST_EXTENSIONS",
+    "a sentence": "config.sentences: LONGEST_SENTENCE",
+    "a wording": "models.phrases: MOST_WORDS",
+    "a map": "config.occupancy: MOST_CELLS",
+    "a memory export": "devices.memory_export: LIMIT_MB",
+    "trained weights": "config.weights: LIMIT_MB MOST_ARRAYS",
+    "a tree file": "tree.document: LARGEST_FILE_MB DEEPEST_INCLUDE",
+    "a tree, with": "tree.document: MOST_NODES; tree.markup: DEEPEST_TREE",
+    "a script": "tree.script: LONGEST_SCRIPT DEEPEST_SCRIPT",
+    "problems in one report": "tree.findings: MOST_ERRORS MOST_WARNINGS",
+    "`trace`": "cli.trace: MOST_TICKS",
+    "a gaze table": "evaluation.gaze.recordings: MOST_PEOPLE MOST_FRAMES",
+    "its instants": "evaluation.gaze.recordings: SHORTEST_STEP_S LONGEST_STEP_S LONGEST_GAP_S",
+    "an activity model": "evaluation.activity.dataset: MOST_ACTIVITIES",
+    "predictions": "evaluation.selection.predictions: LIMIT_MB",
+    "behaviours": "models.selection.methods: MOST_BEHAVIOURS",
+    "training a decoder": "evaluation.selection.decoding: MOST_STIMULI",
+    "a circuit's wiring": "evaluation.circuit: MOST_SYNAPSES MOST_RECEPTOR_TYPES",
+    "robots in a room": "assembly.group: MOST_ROBOTS",
+    "people in the mock room": "devices.mock.room: MOST_PEOPLE",
+    "events that nobody has read": "terminal.outlet: MOST_WAITING",
+    "a message between": "runtime.link: LARGEST_MESSAGE",
+    "answers in the attention queue": "brain.attention: LONGEST_QUEUE",
+    "sentences waiting": "brain.speaking: LONGEST_QUEUE",
+    "an MQTT message": "devices.mqtt.payloads: LARGEST",
+    "open pages": "dashboard.server: MOST_PAGES",
+    "one message of a recording": "studies.recording.reader: LARGEST_RECORD",
+    "a study": "studies.study.cohort: MOST_PARTICIPANTS; studies.study.answers: MOST_QUESTIONS",
+    "a sweep": "studies.sweep: MOST_RUNS",
+}
+
+
+@pytest.mark.parametrize("subject", CONSTANTS)
+def test_the_page_of_limits_states_the_numbers_of_the_code_in_order(subject):
+    (row,) = (line for line in PAGE.read_text("utf-8").splitlines() if line.startswith(f"| {subject}"))
+    stated = re.findall(r"(\d[\d,]*(?:\.\d+)?)( MB)?", row.split("|")[2])
+    sources = (source.split(": ") for source in CONSTANTS[subject].split("; "))
+    names = [f"companion.{module}:{name}" for module, names in sources for name in names.split()]
+    while names:
+        number, megabytes = stated.pop(0)
+        scale = 1e6 if megabytes and not names[0].endswith("_MB") else 1
+        if float(number.replace(",", "")) * scale == resolve_name(names[0]):
+            names.pop(0)
+        assert stated or not names, f"{names[0]} is not in {row}"
