@@ -1,33 +1,42 @@
 """A user's text file, whatever saved it."""
 
+import os
 from pathlib import Path
 
 from companion.config.shelf import shelf
 from companion.problems import BadInput
 
 MEGABYTE = 1_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_text(path: Path, *, limit_mb: int) -> str:
+def read_text(path: Path, *, limit_mb: float) -> str:
     """The file's text, with `\\n` line ends and no byte-order mark."""
     if (text := shelf.get().kept_text(path)) is None:
-        shelf.get().note_text(path, text := _decoded(path, limit_mb))
+        text = _decoded(path, limit_mb).replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+        shelf.get().note_text(path, text)
     return text
 
 
-def _decoded(path: Path, limit_mb: int) -> str:
+def _decoded(path: Path, limit_mb: float) -> str:
     from charset_normalizer import from_bytes  # device processes load this module but read no files
 
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit_mb * MEGABYTE + 1)
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be read: {error.strerror}.") from None
-    if len(content) > limit_mb * MEGABYTE:
-        raise BadInput.at(path, None, f"is larger than the limit of {limit_mb} MB.")
-    # Code and tables are full of punctuation, which the default threshold takes for a wrong decoding.
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
+    # With nothing to sample, it takes the first encoding that fits. Its guesses would spoil valid UTF-8.
+    match = from_bytes(
+        _content(path, limit_mb), steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None or "\0" in (text := str(match)):
         raise BadInput.at(path, None, "is not a text file. Save it as UTF-8 text; for a table, choose CSV.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text
+
+
+def _content(path: Path, limit_mb: float) -> bytes:
+    most = int(limit_mb * MEGABYTE)
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size or most  # a pipe or a device states none
+            if size <= most and len(content := file.read(size + 1)) <= most:
+                return content
+    except (OSError, ValueError) as error:
+        raise BadInput.at(path, None, f"cannot be read: {getattr(error, 'strerror', error)}.") from None
+    raise BadInput.at(path, None, f"is larger than the limit of {limit_mb:g} MB.")
