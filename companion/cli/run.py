@@ -1,7 +1,9 @@
 import math
+import os
 import sys
 from contextlib import ExitStack
 from datetime import date
+from random import getrandbits
 from typing import Annotated
 
 from typer import Option
@@ -38,7 +40,8 @@ def command(
 
     Lines of SENSOR VALUE on standard input, such as `touch.head 1`, go to the mock sensors.
     """
-    import secrets
+    # A pool of BLAS threads would cost each process memory and start-up time, and the arrays are tiny.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from companion.config.awaited import matcher
     from companion.config.launch import Launch, default_state_dir, parse_start
@@ -57,7 +60,7 @@ def command(
     request, is_last = options.to_record(record, labels), matcher(until)
     launch = Launch(
         group.profiles[0],
-        secrets.randbits(32) if seed is None else seed,
+        getrandbits(32) if seed is None else seed,
         None if start is None else parse_start(start, date.today()),
         state_dir or default_state_dir(),
         real_time=True,
@@ -69,6 +72,7 @@ def command(
         from companion.dashboard.host import Dashboard
 
         Dashboard(supervisor, host, port)
+    supervisor.fork()
     stop_on_signals(supervisor.stop)
     with outlet, ExitStack() as stack:
         if trace := stack.enter_context(options.actuator_trace(trace_actuators, scenario, record)):

@@ -11,7 +11,7 @@ from companion.dashboard.server import Server
 from companion.messages.wire import Hello, Note, Quit, Watch
 from companion.runtime.child import Child
 
-ALIVE_PERIOD = 2.0
+ALIVE_PERIOD = 1.0
 LAST_WORDS = 0.02  # lets the pages be told that the run has ended
 
 

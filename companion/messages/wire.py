@@ -9,7 +9,7 @@ from companion.messages.motion import Position
 
 
 class Report(Struct):
-    """Device to brain: at once for a new reading, and ten times a second as a heartbeat."""
+    """Device to brain: at once for a new reading, and as a heartbeat."""
 
     life: int
     """Changes when the process restarts, and its numbering with it."""

@@ -20,6 +20,7 @@ from companion.runtime.scribe import Scribe
 from companion.runtime.switchboard import Switchboard
 
 GATHERING = 0.25  # how long the first step waits for the devices to join
+CALL_PERIOD = 0.01
 CHORE_PERIOD = 0.25
 MIND_PERIOD = 0.1
 CLOCK_JUMP = timedelta(seconds=2)
@@ -70,8 +71,8 @@ class BrainLoop:
         ]
         readings += [Reading(feed.sensor, feed.value, now, repeated=True) for feed in held]
         gathered = now + GATHERING
-        while child.now() < gathered and not all(peer.joined for peer in devices.peers.values()):
-            readings += self._receive(gathered)
+        while child.now() < gathered and devices.call_absent():
+            readings += self._receive(child.now() + CALL_PERIOD)
             devices.send(())
         self._step(readings)
         while not child.quitting:

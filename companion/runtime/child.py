@@ -65,6 +65,11 @@ class Brief:
     """What else a guest's process must know."""
 
 
+def next_beat(now: float, period: float) -> float:
+    """On a grid that all the processes share, so that whoever listens wakes once for all of them."""
+    return (now // period + 1.001) * period
+
+
 class Child:
     def __init__(self, brief: Brief, network: Network) -> None:
         self.brief = brief
@@ -99,11 +104,11 @@ class Child:
     def wait(self, link: Link[Any], until: float) -> list[Any]:
         """Sleep until a message comes or the time is up, and return the sockets that have one."""
         now = self.now()
-        if now >= self._next_alive:  # both loops come by at least ten times a second
-            self._next_alive = now + ALIVE_PERIOD
+        if now >= self._next_alive:
+            self._next_alive = next_beat(now, ALIVE_PERIOD)
             self.show_life()
         sources = [(link.socket, READABLE), (self.supervisor.socket, READABLE)]
-        return wait(sources, min(until - now, ALIVE_PERIOD / 2))
+        return wait(sources, min(until, self._next_alive) - now)
 
     def show_life(self) -> None:
         self.supervisor.send(Alive(self.unanswered.asked if self.unanswered else None))
@@ -141,10 +146,12 @@ def _end_with_parent(brief: Brief) -> None:
 
 def main() -> None:
     try:
-        brief: Brief = pickle.load(sys.stdin.buffer)  # written by our own parent, on a private pipe
+        with open(0, "rb", closefd=False) as pipe:
+            brief: Brief = pickle.load(pipe)  # written by our own parent, on a private pipe
     except EOFError:
         return
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwinding halts the actuators
+    system.show_as(brief.address, native=brief.native)
     system.thaw_when_orphaned(native=brief.native)
     threading.Thread(target=_end_with_parent, args=[brief], daemon=True).start()
     child = Child(brief, Network(brief.site))

@@ -9,7 +9,7 @@ import msgspec
 from companion.devices.rack import Rack
 from companion.messages import Command, Payload, Reading, revive
 from companion.messages.wire import Feed, Moved, Orders, Report
-from companion.runtime.child import Child
+from companion.runtime.child import ALIVE_PERIOD, Child, next_beat
 from companion.runtime.link import Link
 
 HEARTBEAT = 0.1
@@ -34,6 +34,8 @@ class DeviceLoop:
         self.brain = brain
         self.robot = child.brief.launch.profile.robot
         self.moves = any(driver.device.actuators for driver in rack.drivers.values())
+        self.slowest_beat = HEARTBEAT if self.moves else ALIVE_PERIOD
+        """Only an actuator, or a reading that may be lost, needs the brain's answer ten times a second."""
         self.levels: dict[str, Reading] = {}
         self.unacknowledged: deque[Reading] = deque(maxlen=MOST_UNACKNOWLEDGED)
         self.numbered = 0
@@ -78,7 +80,7 @@ class DeviceLoop:
         if orders.life != self.brain_life:
             if self.brain_life:
                 self.rack.halt(now)  # the new brain does not know what the last one set going
-            self.brain_life = orders.life
+            self.brain_life, self.next_heartbeat = orders.life, now
             self.rack.joined(now)
         while len(self.unacknowledged) > max(self.numbered - orders.expected, 0):
             self.unacknowledged.popleft()
@@ -111,12 +113,14 @@ class DeviceLoop:
         self.numbered += len(new)
         levels = None
         if now >= self.next_heartbeat or not self.brain_life:
-            # On a shared grid, so that the brain wakes once for all the heartbeats.
-            on_grid = (now // HEARTBEAT + 1.001) * HEARTBEAT
-            self.next_heartbeat = on_grid if self.brain_life else now + HEARTBEAT / 10
+            self.next_heartbeat = (
+                next_beat(now, self.slowest_beat) if self.brain_life else now + HEARTBEAT / 10
+            )
             while len(self.unacknowledged) > len(new) and now - self.unacknowledged[0].time > READING_LIFE:
                 self.unacknowledged.popleft()
             new, levels = list(self.unacknowledged), list(self.levels.values())
+        if self.unacknowledged:
+            self.next_heartbeat = min(self.next_heartbeat, next_beat(now, HEARTBEAT))
         first = self.numbered - len(new)
         self.brain.send(
             Report(self.child.life, now, self.brain_life, first, new, streams, levels, self.halts)

@@ -1,7 +1,6 @@
 """One child process, as the supervisor sees it."""
 
 import math
-import os
 import pickle
 import signal
 import subprocess
@@ -13,13 +12,13 @@ from pathlib import Path
 
 from companion.messages.wire import Failed, Feed
 from companion.runtime.child import BRAIN, START_PATIENCE, Brief
-from companion.runtime.system import apart_from_terminal
+from companion.runtime.forking import Copy
+from companion.runtime.system import apart_from_terminal, is_stopped
 
 FIRST_BACK_OFF = 0.25
 LONGEST_BACK_OFF = 10.0
 SETTLED = 30.0  # seconds of good health after which earlier failures are forgotten
-# A pool of BLAS threads costs each child memory and start-up time, and its arrays are tiny.
-SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1"}
+SUSPICIOUS = 1.25  # seconds of silence after which we ask the system whether it is running at all
 # -P keeps a user's own queue.py or random.py, in the folder where they run, from standing in for Python's.
 START = (
     f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "
@@ -33,7 +32,9 @@ class Supervised:
         self.address = f"{robot}/{name}"
         self.held: dict[str, Feed] = {}
         self.patience = patience
-        self.process: subprocess.Popen[bytes] | None = None
+        self.process: subprocess.Popen[bytes] | Copy | None = None
+        self.copy: Copy | None = None
+        """A process that is waiting to become this child."""
         self.greeted = False
         self.failure: Failed | None = None
         self.deadline = math.inf
@@ -45,17 +46,29 @@ class Supervised:
         self.errand: object = None
         self._failures = 0
         self._started = 0.0
+        self._next_check = math.inf
+        self._ended = threading.Event()
+
+    @property
+    def due(self) -> float:
+        """When it next needs looking after."""
+        return min(self.deadline, self._next_check) if self.process else self.deadline
+
+    def heard(self, now: float) -> None:
+        """It has shown life, or had no chance to."""
+        self.deadline = now + (self.patience if self.greeted else START_PATIENCE)
+        self._next_check = now + SUSPICIOUS
 
     def start(self, now: float, brief: Brief, on_exit: Callable[[], None]) -> None:
-        self.process = process = subprocess.Popen(
+        self.process = process = self.copy or subprocess.Popen(
             [sys.executable, "-P", "-c", START, self.address],
             stdin=subprocess.PIPE,
             stdout=2,  # a driver's print must not corrupt the events on standard output
-            env=SINGLE_THREADED | dict(os.environ),
             **apart_from_terminal(),
         )
-        self.greeted, self.failure = False, None
-        self._started, self.deadline = now, now + START_PATIENCE
+        self.copy, self.greeted, self.failure, self._started = None, False, None, now
+        self._ended = ended = threading.Event()
+        self.heard(now)
 
         def attend() -> None:
             assert process.stdin
@@ -65,6 +78,7 @@ class Supervised:
             process.wait()
             with suppress(OSError):
                 process.stdin.close()
+            ended.set()
             on_exit()
 
         threading.Thread(target=attend, daemon=True).start()
@@ -76,6 +90,10 @@ class Supervised:
         if self.failure:
             return self.failure.reason
         if status is None:
+            if now >= self._next_check:
+                self._next_check = now + SUSPICIOUS / 5
+                if is_stopped(self.process.pid):  # patience is for one that is busy
+                    return "it hung: a signal froze it"
             return "it hung" if now >= self.deadline else None
         if -status in set(signal.Signals):
             return f"it was ended by {signal.Signals(-status).name}"
@@ -94,8 +112,7 @@ class Supervised:
 
     def end(self, grace: float) -> None:
         if self.process:
-            with suppress(subprocess.TimeoutExpired):
-                self.process.wait(grace)
+            self._ended.wait(grace)
             self.process.kill()
-            self.process.wait()
+            self._ended.wait()
             self.process = None

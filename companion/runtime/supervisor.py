@@ -35,7 +35,8 @@ from companion.messages.wire import (
     Word,
 )
 from companion.problems import BadInput, CouldNotRun, Problem
-from companion.runtime.child import ASIDE, BRAIN, Brief
+from companion.runtime.child import ASIDE, BRAIN, Brief, main
+from companion.runtime.forking import can_fork, copies
 from companion.runtime.guest import Guest
 from companion.runtime.link import READABLE, Link, Network, Site, wait
 from companion.runtime.member import Member
@@ -89,6 +90,12 @@ class Supervisor:
         self._guest, child = guest, guest.child
         self.children[child.address] = self.members[child.robot].children[child.name] = child
 
+    def fork(self) -> None:
+        """Before `run`, and outside any `with`: make the first children as copies of this process."""
+        if self.native and can_fork(harmless=[self._bell.fileno(), self._bell_rope.fileno()]):
+            for child, copy in zip(self.children.values(), copies(len(self.children), main), strict=True):
+                child.copy = copy
+
     def send(self, word: Word, child: Supervised) -> None:
         if child.greeted and self._origin is not None:
             self._link.send(word, child.address)
@@ -135,7 +142,7 @@ class Supervisor:
     def _supervise(self, rows: deque[Cue], duration: float, example: bool) -> None:
         sources = [(self._link.socket, READABLE), (self._bell.fileno(), READABLE)]
         while not self._stopping and self.now() < duration:
-            wake = min(child.deadline for child in self.children.values())
+            wake = min(child.due for child in self.children.values())
             if self._origin is not None:
                 if example and self._typed:
                     rows.clear()
@@ -148,7 +155,7 @@ class Supervisor:
             now = time.monotonic()
             for child in self.children.values():
                 if child.process and now - wake > OVERSLEPT:  # we were suspended: silence proves nothing
-                    child.deadline = max(child.deadline, now + child.patience)
+                    child.heard(now)
                 self._look_after(child, now)
 
     def now(self) -> float:
@@ -237,11 +244,11 @@ class Supervisor:
                 self.on_page(member.name, word)
             elif isinstance(word, Hello) and child.process:
                 self._greet(member, child, word)
-            if child.greeted:
-                child.deadline = math.inf if self._origin is None else time.monotonic() + child.patience
+            if child.greeted and self._origin is not None:
+                child.heard(time.monotonic())
 
     def _greet(self, member: Member, child: Supervised, hello: Hello) -> None:
-        child.greeted = True
+        child.greeted, child.deadline = True, math.inf  # it says no more until all have started
         if child is member.brain:
             member.brain_address = hello.address
         elif self._guest and child is self._guest.child:
@@ -259,7 +266,7 @@ class Supervisor:
 
     def _send_off(self, child: Supervised) -> None:
         assert self._origin is not None
-        child.deadline = time.monotonic() + child.patience
+        child.heard(time.monotonic())
         go = Go(self._origin, self.members[child.robot].brain_address, list(child.held.values()))
         self._link.send(go, child.address)
 

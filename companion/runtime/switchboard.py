@@ -75,6 +75,12 @@ class Switchboard:
             self.link.send(Orders(self.life, peer.clock, peer.expected, batches.get(process, [])), process)
         self._owed.clear()
 
+    def call_absent(self) -> bool:
+        """Ask each process that has not joined for a heartbeat, and say whether there is any."""
+        absent = dict.fromkeys(process for process, peer in self.peers.items() if not peer.joined)
+        self._owed |= absent
+        return bool(absent)
+
     def _valid(self, peer: Peer, readings: list[Reading], now: float) -> Iterable[Reading]:
         for reading in readings:
             sensor, value = peer.sensors.get(reading.sensor), reading.value

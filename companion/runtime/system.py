@@ -5,7 +5,8 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 PR_SET_PDEATHSIG = 1
@@ -35,6 +36,21 @@ def die_unless_renewed(seconds: int, *, native: bool) -> None:
     """The last resort for an orphan that hangs in C code, where no Python thread can end it."""
     if native and sys.platform != "win32":
         signal.alarm(seconds)
+
+
+def is_stopped(child: int) -> bool:
+    """Whether a signal holds this child still. Where that cannot be asked, it counts as running."""
+    if sys.platform == "linux":
+        with suppress(ChildProcessError):
+            return os.waitid(os.P_PID, child, os.WSTOPPED | os.WNOHANG | os.WNOWAIT) is not None
+    return False
+
+
+def show_as(name: str, *, native: bool) -> None:
+    """Name this process in `top`, where every copy would otherwise look like the supervisor."""
+    if native and sys.platform == "linux":
+        with suppress(OSError):
+            Path("/proc/self/comm").write_text(name)
 
 
 def keep_running_in_background() -> None:

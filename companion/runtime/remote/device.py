@@ -10,8 +10,8 @@ from companion.messages import Event, Reading
 from companion.messages.events import Fault, Recovered
 from companion.messages.wire import Orders
 from companion.runtime.child import ASIDE, Brief, Child
-from companion.runtime.device_process import DeviceLoop
-from companion.runtime.link import Network
+from companion.runtime.device_process import HEARTBEAT, DeviceLoop
+from companion.runtime.link import Link, Network
 from companion.runtime.remote.pairing import Ticket
 from companion.runtime.system import stop_on_signals
 
@@ -40,6 +40,10 @@ class FarChild(Child):
 class FarLoop(DeviceLoop):
     child: FarChild
     complained = False
+
+    def __init__(self, child: FarChild, rack: Rack, brain: Link[Orders]) -> None:
+        super().__init__(child, rack, brain)
+        self.slowest_beat = HEARTBEAT  # by which its gateway knows that the network holds
 
     def _expires(self, to: str) -> bool:
         return True  # a network can hold a sentence back for minutes, as well as a movement
