@@ -1,5 +1,7 @@
 """Optional dependencies."""
 
+import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -7,7 +9,8 @@ from companion.problems import BadInput
 
 
 def how_to_install(extra: str) -> str:
-    return f"In Companion's folder, run: pip install '.[{extra}]'"
+    """Holds for any kind of install: this Python's pip has the distribution, and adds only the extra."""
+    return f"Run: {shlex.quote(sys.executable)} -m pip install 'robot-companion[{extra}]'"
 
 
 @contextmanager

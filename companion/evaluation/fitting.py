@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
+from companion.config.extras import how_to_install
 from companion.problems import BadInput
 
 Item = TypeVar("Item")
@@ -21,7 +22,7 @@ LARGEST_GRADIENT = 1.0
 
 def require_training() -> None:
     if not (find_spec("jax") and find_spec("optax")):
-        mend = "In Companion's folder, run: pip install '.[train]'"
+        mend = how_to_install("train")
         raise BadInput.at("companion", None, f"training needs jax and optax, from the `train` extra. {mend}")
 
 

@@ -60,10 +60,10 @@ def test_the_doctor_says_how_to_install_a_missing_extra(cli, tmp_path, monkeypat
     status, mend = findings(cli("doctor", "--robot", "pet-pi", "--device", "touch", "--json", status=1))[
         "touch"
     ]
-    assert status == "failed" and "pip install '.[pi]'" in mend
+    assert status == "failed" and "pip install 'robot-companion[pi]'" in mend
     found = findings(cli("doctor", "--json"))
     for name, extra in {"extra mqtt": "mqtt", "camera": "vision", "microphone": "voice"}.items():
-        assert found[name][0] == "absent" and f"pip install '.[{extra}]'" in found[name][1]
+        assert found[name][0] == "absent" and f"pip install 'robot-companion[{extra}]'" in found[name][1]
 
 
 def test_the_doctor_outlives_a_driver_that_crashes(cli, tmp_path):

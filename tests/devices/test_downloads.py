@@ -69,5 +69,5 @@ def test_a_misspelt_extra_gets_a_suggestion(cli):
 
 
 def test_a_missing_library_names_its_extra():
-    with pytest.raises(BadInput, match=r"pip install '.\[vision\]'"), needing("vision"):
+    with pytest.raises(BadInput, match=r"pip install 'robot-companion\[vision\]'"), needing("vision"):
         import a_library_that_is_not_installed  # noqa: F401

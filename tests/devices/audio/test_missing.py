@@ -45,7 +45,7 @@ def lacking(running, tmp_path, monkeypatch):
 
 
 def test_without_the_extra(lacking):
-    assert all("pip install '.[voice]'" in fault for fault in lacking(NO_EXTRA))
+    assert all("pip install 'robot-companion[voice]'" in fault for fault in lacking(NO_EXTRA))
 
 
 @pytest.mark.full
