@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from companion.models.gaze.method import NOBODY, Beat, Method, tick
-from companion.models.gaze.stimuli import Array, Stimuli
+from companion.models.gaze.stimuli import Stimuli
 
 Person = TypeVar("Person", bound=Hashable)
 
@@ -24,26 +25,42 @@ class Chooser(Generic[Person]):
     def __init__(self, method: Method) -> None:
         self.method = method
         self._beat = Beat(method.period)
-        self._memories: dict[Person, Array] = {}
+        self._names: list[Person] = []  # in order of arrival, so that the order of listing settles no tie
+        self._memory = np.zeros((0, method.memory_size), np.float32)
         self._choice: Choice[Person] = Choice(None, {})
 
     def step(self, dt: float, people: Mapping[Person, Stimuli], robot_speaking: bool) -> Choice[Person]:
-        """`dt` is the seconds since the last call."""
-        memories = {person: memory for person, memory in self._memories.items() if person in people}
-        scores = {person: self._choice.scores.get(person, 0.0) for person in people}
-        person = self._choice.person if self._choice.person in memories else None
-        if (ticks := self._beat.ticks(dt)) and people:
-            # In order of arrival, so that the order of listing cannot settle a tie.
-            names = list(dict.fromkeys([*memories, *people]))
-            blank = np.zeros(self.method.memory_size, np.float32)
-            memory = np.array([memories.get(name, blank) for name in names])
-            inputs = np.array([(*people[name], robot_speaking) for name in names], np.float32)
-            chosen = np.array(NOBODY if person is None else names.index(person))
-            for _ in range(ticks):
-                verdict, chosen = tick(self.method, memory, inputs, np.ones(len(names), bool), chosen)
-                memory = verdict.memory
-            memories = dict(zip(names, memory, strict=True))
-            scores = dict(zip(names, verdict.scores.tolist(), strict=True))
-            person = None if chosen == NOBODY else names[int(chosen)]
-        self._memories, self._choice = memories, Choice(person, scores)
+        """`dt` is the seconds since the last call. The stimuli are looked up only if a period has passed."""
+        present, scores = dict.fromkeys(people), self._choice.scores
+        if present.keys() != scores.keys():
+            self._seat([name for name in self._names if name in present])
+        person = self._choice.person if self._choice.person in present else None
+        if (ticks := self._beat.ticks(dt)) and present:
+            if len(present) > len(self._names):
+                self._seat(list(dict.fromkeys(self._names) | present))
+            person, scores = self._judge(ticks, people, robot_speaking, person)
+        else:
+            scores = {name: scores.get(name, 0.0) for name in present}
+        self._choice = Choice(person, scores)
         return self._choice
+
+    def _seat(self, names: list[Person]) -> None:
+        """Keep the memories of just these. A newcomer's is blank."""
+        known = dict(zip(self._names, self._memory, strict=True))
+        self._names, self._memory = names, np.zeros((len(names), self.method.memory_size), self._memory.dtype)
+        for row, name in enumerate(names):
+            self._memory[row] = known.get(name, 0)
+
+    def _judge(
+        self, ticks: int, people: Mapping[Person, Stimuli], robot_speaking: bool, person: Person | None
+    ) -> tuple[Person | None, dict[Person, float]]:
+        names = self._names
+        rows = [(*people[name], robot_speaking) for name in names]
+        inputs = np.fromiter(chain(*rows), np.float32).reshape(len(names), -1)
+        everybody = np.array([True] * len(names))
+        chosen = np.array(NOBODY if person is None else names.index(person))
+        for _ in range(ticks):
+            verdict, chosen = tick(self.method, self._memory, inputs, everybody, chosen)
+            self._memory = verdict.memory
+        scores = dict(zip(names, verdict.scores.tolist(), strict=True))
+        return None if (index := int(chosen)) == NOBODY else names[index], scores

@@ -1,7 +1,5 @@
 """What the default method remembers of each person, and the features that it makes of that."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from companion.models.gaze.stimuli import Array, column
@@ -24,20 +22,9 @@ RECENT = 2 * (SIGNALS + TRACES + 2 * TIMED)
 FEATURES = RECENT + HABITS
 _TRACE_RATES = np.repeat(1 - np.exp(-PERIOD_S / TRACE_S), SIGNALS)
 _TRACED = np.tile(np.arange(SIGNALS), len(TRACE_S))
-
-
-class History(NamedTuple):
-    traces: Array
-    was_on: Array
-    spell_s: Array
-    occasions: Array
-    looks: Array
-
-    @classmethod
-    def unpack(cls, memory: Array) -> "History":
-        rest, habits = memory[..., TRACES:], memory[..., TRACES + 2 * TIMED :]
-        timers = rest[..., :TIMED], rest[..., TIMED : 2 * TIMED]
-        return cls(memory[..., :TRACES], *timers, habits[..., :HABITS], habits[..., HABITS:])
+# The parts of a memory, after its traces.
+_WAS_ON, _SPELL_S = slice(TRACES, TRACES + TIMED), slice(TRACES + TIMED, TRACES + 2 * TIMED)
+_TALLIES = slice(TRACES + 2 * TIMED, MEMORY)  # seconds of each habit's occasion, then of looks during it
 
 
 def voice(inputs: Array) -> Array:
@@ -46,34 +33,31 @@ def voice(inputs: Array) -> Array:
 
 def remember(memory: Array, inputs: Array, present: Array) -> tuple[Array, Array]:
     """The new memory, and the features: the person's recent past, their rivals', then the person's habits."""
-    past = History.unpack(memory)
-    speaks, looks, robot = voice(inputs), column(inputs, "looking_at_robot"), column(inputs, "robot_speaking")
-    watchers = column(inputs, "watchers")
-    watched = watchers / np.maximum(watchers.max(-1, keepdims=True), 2)
-    restless = np.maximum(column(inputs, "moving"), column(inputs, "standing"))
-    has_floor = speaks * (1 - robot) * (speaks.sum(-1, keepdims=True) == speaks)
+    # Turned to [value, person, ...], where each part is one block: numpy is several times quicker on those.
+    past, speaks = memory.T, voice(inputs).T
+    _, _, looks, moving, _, _, _, watchers, standing, robot = inputs.T
+    watched = watchers / np.maximum.reduce(watchers, initial=2)
+    restless, listening = np.maximum(moving, standing), 1 - robot
+    has_floor = speaks * listening * (np.add.reduce(speaks) == speaks)
     addresses, attends = speaks * looks, robot * looks
-    signals = np.stack(
-        [speaks, looks, watched, robot, restless, has_floor, addresses, attends, watched == 1], -1
-    )
-    on = signals[..., :TIMED] > 0
-    occasion = np.stack([1 - robot, robot, speaks], -1)
-    now = History(
-        traces=past.traces + _TRACE_RATES * (signals[..., _TRACED] - past.traces),
-        was_on=on,
-        spell_s=np.minimum(past.spell_s + PERIOD_S, LONGEST_SPELL_S) * (on == past.was_on),
-        occasions=past.occasions * (1 - PERIOD_S / HABIT_S) + PERIOD_S * occasion,
-        looks=past.looks * (1 - PERIOD_S / HABIT_S) + PERIOD_S * occasion * looks[..., None],
-    )
-    spell = np.log1p(now.spell_s)
-    own = np.concat([signals, now.traces, spell * on, spell * ~on], -1) * present[..., None]
-    habits = np.log((now.looks + USUAL_SHARE * USUAL_WEIGHT_S) / (now.occasions + USUAL_WEIGHT_S))
-    return np.concat(now, -1), np.concat([own, _two_largest_of_others(own), habits], -1)
+    signals = np.array([speaks, looks, watched, robot, restless, has_floor, addresses, attends, watched == 1])
+    habitual = np.array([listening, robot, speaks, listening * looks, attends, addresses])
+
+    traces = past[:TRACES] + (_TRACE_RATES * (signals.take(_TRACED, 0) - past[:TRACES]).T).T
+    on = np.sign(signals[:TIMED])
+    spell_s = np.minimum(past[_SPELL_S] + PERIOD_S, LONGEST_SPELL_S) * (on == past[_WAS_ON])
+    tallies = past[_TALLIES] * (1 - PERIOD_S / HABIT_S) + PERIOD_S * habitual
+
+    spell = np.log1p(spell_s)
+    own = np.concat([signals, traces, (spell_on := spell * on), spell - spell_on]) * present.T
+    habits = np.log((tallies[HABITS:] + USUAL_SHARE * USUAL_WEIGHT_S) / (tallies[:HABITS] + USUAL_WEIGHT_S))
+    features = np.concat([own, _two_largest_of_others(own), habits])
+    return np.concat([traces, on, spell_s, tallies]).T, features.T
 
 
 def _two_largest_of_others(values: Array) -> Array:
-    """Their sum. A crowd then looks like the tables of four that were learnt from."""
-    if values.shape[-2] <= 3:
-        return values.sum(-2, keepdims=True) - values
-    largest = np.sort(values, -2)[..., -3:, :]
-    return largest.sum(-2, keepdims=True) - np.maximum(values, largest[..., :1, :])
+    """Their sum, for [value, person, ...]. A crowd then looks like the tables of four that were learnt from."""
+    if values.shape[1] <= 3:
+        return np.add.reduce(values, 1, keepdims=True) - values
+    largest = np.sort(values, 1)[:, -3:]
+    return np.add.reduce(largest, 1, keepdims=True) - np.maximum(values, largest[:, :1])

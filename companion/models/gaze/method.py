@@ -41,9 +41,9 @@ def tick(
     looked_at = np.arange(present.shape[-1]) == chosen[..., None]
     verdict = method.advance(memory, inputs, present, looked_at)
     bids = np.where(present, verdict.bids, -np.inf)
-    best = bids.max(-1, keepdims=True)
-    winner = np.where((looked_at & (bids == best)).any(-1), chosen, bids.argmax(-1))
-    return verdict, np.where(best[..., 0] > -np.inf, winner, NOBODY)
+    best = np.maximum.reduce(bids, -1)
+    kept = np.maximum.reduce(bids, -1, where=looked_at, initial=-np.inf) == best
+    return verdict, np.where(best > -np.inf, np.where(kept, chosen, bids.argmax(-1)), NOBODY)
 
 
 class Beat:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec.structs import astuple
 
 from companion.models.gaze import history, manners
 from companion.models.gaze.method import Verdict
@@ -24,9 +25,8 @@ def logits(parameters: Mapping[str, Array], features: Array) -> Array:
     """Habits bypass the hidden layer, which would use them to memorise the people that it is trained on."""
     xp = features.__array_namespace__()
     recent, habits = features[..., : history.RECENT], features[..., history.RECENT :]
-    drive = (recent - parameters["mean"]) / parameters["spread"] @ parameters["hidden"] + parameters[
-        "hidden_bias"
-    ]
+    normal = (recent - parameters["mean"]) / parameters["spread"]
+    drive = normal @ parameters["hidden"] + parameters["hidden_bias"]
     hidden = drive * (0.5 + 0.5 * xp.tanh(0.5 * drive))  # SiLU
     return hidden @ parameters["score"] + habits @ parameters["habits"]
 
@@ -43,6 +43,25 @@ class Social:
         # The meetings have no distances to learn from, so nearness simply scales the odds.
         nearness = np.log(np.maximum(column(inputs, "nearness"), LEAST_NEARNESS))
         scores = softmax(logits(self.parameters, features) + nearness, present)
-        speaks, robot = history.voice(inputs) >= 0.5, column(inputs, "robot_speaking") >= 0.5
-        standing, bids = self.rules.bid(memory[..., history.MEMORY :], scores, speaks, robot, looked_at)
-        return Verdict(np.concat([past, standing], -1), scores, bids)
+        standings, bonuses = self._mind_manners(memory[..., history.MEMORY :], inputs, looked_at)
+        return Verdict(np.concat([past.T, standings.T]).T, scores, scores + bonuses)
+
+    def _mind_manners(self, memory: Array, inputs: Array, looked_at: Array) -> tuple[Array, Array]:
+        facts = history.voice(inputs) >= 0.5, column(inputs, "robot_speaking") >= 0.5, looked_at
+        rooms = zip(
+            memory.reshape(-1, *memory.shape[-2:]).tolist(),
+            *[fact.reshape(-1, fact.shape[-1]).tolist() for fact in facts],
+            strict=True,
+        )
+        standings: list[float] = []
+        bonuses: list[float] = []
+        for rows, speaking, robot, looks in rooms:
+            people = [manners.Standing(*row) for row in rows]
+            chosen = people[looks.index(True)] if True in looks else None
+            bonuses += self.rules.overrule(people, speaking, any(robot), chosen)
+            for person in people:
+                standings += astuple(person)
+        return (
+            np.array(standings, np.float32).reshape(memory.shape),
+            np.array(bonuses, np.float32).reshape(looked_at.shape),
+        )
