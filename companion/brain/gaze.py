@@ -109,6 +109,8 @@ class Gaze(Faculty):
         """The operator names a person or a bearing. Until that person is known, the choice is our own."""
         order = self.brain.latest.get(LOOK_AT)
         wanted = order.value.casefold() if order and not self.brain.stopped else ""
+        if not wanted and not self.head.overruled:
+            return
         person = next((each for each in self.onlooker.scores if each.label.casefold() == wanted), None)
         bearing = _as_bearing(wanted) if wanted and not person else None
         if self.head.overruled != (overruled := person is not None or bearing is not None):
@@ -122,11 +124,11 @@ class Gaze(Faculty):
             self._look_away()
 
     def _turn_to(self, person: Person, reason: str, cause: Reading | None = None) -> None:
-        if person.label != self._label:
+        if another := person.label != self._label:
             self._lean = self.lean(person)
         self.head.turn(person.bearing, person.elevation, lean=self._lean)
         person.looked_at = self.brain.now
-        if person.label != self._label:
+        if another:
             reason = reason or ("back" if self.onlooker.since < self.looked_since else self.onlooker.reason)
             why = self.brain.why(cause).among(self.gauges(self.brain.now), person.label)
             self.brain.emit(Look(person.name, person.number, round(person.bearing, 1), reason, why=why))
@@ -145,7 +147,7 @@ class Gaze(Faculty):
         onlooker.choose(self.robot_speaking)
         self._obey()
         person, robots = onlooker.person, self.brain.launch.others
-        seen = sum(each.sightings > 0 and each.name not in robots for each in onlooker.scores)
+        seen = len([each for each in onlooker.scores if each.sightings and each.name not in robots])
         if person is None and self._looked_at not in onlooker.scores:
             self._look_away()
         write("anybody_there", seen > 0)

@@ -52,6 +52,8 @@ class Driver:
     """Whether it only computes or stores, and so is neither mock nor real."""
     stand_in: ClassVar[str] = ""
     """For hardware or a network: the driver that `mock = true` puts in its place. `simulate` needs that."""
+    senses_world: ClassVar[bool] = False
+    """Whether rows for other devices change what it senses, so that `step` is called after each of them."""
 
     def __init__(self, name: str, options: Any, surroundings: Surroundings) -> None:
         self.name = name

@@ -108,6 +108,7 @@ class Rack:
                 opened.callback(driver.close)
             self._closing = opened.pop_all()
         self._due = dict.fromkeys(self.drivers, 0.0)
+        self._sensing = [name for name, driver in self.drivers.items() if driver.senses_world]
         self.wake = 0.0
 
     def __enter__(self) -> Self:
@@ -123,6 +124,8 @@ class Rack:
 
     def feed(self, now: float, device: str, sensor: str, value: object) -> None:
         self._rouse(device, now).feed(now, sensor, value)
+        for name in self._sensing:
+            self._rouse(name, now)
 
     def command(self, now: float, command: Command) -> None:
         driver = self._rouse(self._device_of[command.to], now)
@@ -140,10 +143,13 @@ class Rack:
         shared = self._shared
         shared.now = now
         if now >= self.wake:
+            wake = math.inf
             for name, due in self._due.items():
                 if due <= now:
-                    self._due[name] = self.drivers[name].step(now)
-            self.wake = min(self._due.values(), default=math.inf)
+                    self._due[name] = due = self.drivers[name].step(now)
+                if due < wake:
+                    wake = due
+            self.wake = wake
         said = shared.readings, shared.events
         shared.readings, shared.events = [], []
         return said

@@ -11,14 +11,15 @@ EMPTY_PICTURE_S = 1.0
 
 class Seeing(Driver):
     latest: Faces | None = None
-    _quiet_until = -inf
+    quiet_until = -inf
+    """Until then, a picture with nobody in it is not sent."""
 
     def show(self, now: float, picture: Faces) -> None:
         """A camera that sees nobody says so only now and then, and lets the brain rest."""
         self.latest = picture
-        if picture.faces or now >= self._quiet_until:
+        if picture.faces or now >= self.quiet_until:
             self.publish("faces", picture)
-            self._quiet_until = -inf if picture.faces else now + EMPTY_PICTURE_S - 1e-6
+            self.quiet_until = -inf if picture.faces else now + EMPTY_PICTURE_S - 1e-6
 
     def examine(self, now: float) -> str | None:
         return f"it sees {len(self.latest.faces)} face(s)" if self.latest else None

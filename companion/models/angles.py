@@ -3,4 +3,4 @@
 
 def wrap(degrees: float) -> float:
     """The same direction, from -180 up to 180."""
-    return (degrees + 180) % 360 - 180
+    return (degrees + 180.0) % 360.0 - 180.0

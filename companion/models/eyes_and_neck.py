@@ -48,11 +48,10 @@ class Axis:
         self.target = None
         self._path.clear()
 
-    def aim(
-        self, now: float, target: float, eyes_only: bool, lean: float = 0.0
-    ) -> Iterator[tuple[str, Play]]:
-        if self.target is not None and abs(target - self.target) < STEADY:
-            return
+    def rests_on(self, target: float) -> bool:
+        return self.target is not None and abs(target - self.target) < STEADY
+
+    def aim(self, now: float, target: float, eyes_only: bool, lean: float) -> Iterator[tuple[str, Play]]:
         while self._path and self._path[0][0] <= now:
             self._path.popleft()
         neck, afresh = angle(self.neck, now), self.target is None
@@ -105,8 +104,12 @@ class EyesAndNeck:
         bearing = wrap(bearing)
         if abs(bearing) > BEHIND and abs(self.pan.goal) > 90:  # noise must not swing the head right round
             bearing = copysign(bearing, self.pan.goal)
-        aims = (self.pan, bearing, lean), (self.tilt, elevation, 0.0)
-        return [(axis, *order) for axis, at, by in aims for order in axis.aim(now, at, eyes_only, by)]
+        return [
+            (axis, *order)
+            for axis, target, by in ((self.pan, bearing, lean), (self.tilt, elevation, 0.0))
+            if not axis.rests_on(target)
+            for order in axis.aim(now, target, eyes_only, by)
+        ]
 
     def lean(self, others: Mapping[float, float], width: float) -> float:
         """How far beside a person the neck should point, for a camera of this width to show the most others.
@@ -137,4 +140,5 @@ def angle(joint: Motion | None, now: float) -> float:
 
 
 def _within(joint: Motion | None, wanted: float) -> float:
-    return min(max(wanted, joint.actuator.range[0]), joint.actuator.range[1]) if joint else 0.0
+    low, high = joint.actuator.range if joint else (0.0, 0.0)
+    return low if wanted < low else high if wanted > high else wanted

@@ -1,14 +1,13 @@
 """A camera that reports only the faces that a real one could find, with noise and misses."""
 
-from cmath import phase
 from math import degrees
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from companion.config.settings import Positive, Share
-from companion.devices.driver import Surroundings
-from companion.devices.mock.room import Occupant, Room, next_frame
+from companion.devices.mock.room import Figure
+from companion.devices.mock.room_sensor import RoomSensor
 from companion.devices.seeing import Seeing
 from companion.messages.gaze import Face, Faces
 from companion.models.angles import wrap
@@ -36,60 +35,51 @@ class MockCameraOptions(Struct, frozen=True):
     """Scales the errors: 0.5° of bearing, 4% of distance and 4° of head pose."""
 
 
-class MockCamera(Seeing):
+class MockCamera(RoomSensor, Seeing):
     Options = MockCameraOptions
-    is_mock = True
+    options: MockCameraOptions
 
-    def __init__(self, name: str, options: MockCameraOptions, surroundings: Surroundings) -> None:
-        super().__init__(name, options, surroundings)
-        self.options = options
-        self.room = self.world.part(Room)
-        self.stand = self.room.stand(self.launch.profile.name)
+    def survey(self, figures: list[Figure]) -> None:
+        near = [each for each in figures if each.distance <= self.options.range_m]
+        self._near = [(each, [other.bearing for other in near if _hides(other, each)]) for each in near]
 
-    def step(self, now: float) -> float:
+    def sense(self, now: float) -> float:
         options = self.options
-        faces = self._faces(now) if self.room.present else ()
-        self.show(now, Faces(faces, options.field_of_view, options.on_head))
-        return next_frame(now)
+        self.show(now, Faces(self._faces(now) if self._near else (), options.field_of_view, options.on_head))
+        return now if self.room.present else self.quiet_until
 
     def _faces(self, now: float) -> tuple[Face, ...]:
-        options = self.options
-        pan, tilt = self.stand.neck(now) if options.on_head else (0.0, 0.0)
-        if abs(tilt) > options.field_of_view * 3 / 8:
+        pan, tilt = self.stand.neck(now) if self.options.on_head else (0.0, 0.0)
+        half, faces = self.options.field_of_view / 2, []
+        if abs(tilt) > half * 3 / 4:
             return ()
-        in_view = []
-        for occupant in self.room.present.values():
-            bearing, distance = self.stand.locate(place := occupant.place(now))
-            if (
-                abs(bearing := wrap(bearing - pan)) <= options.field_of_view / 2
-                and distance <= options.range_m
-            ):
-                in_view.append((distance, bearing, place, occupant))
-        faces = []
-        for distance, bearing, place, occupant in in_view:
-            for nearer, other, _, _ in in_view:
-                if nearer < distance - 0.2 and abs(other - bearing) < degrees(HALF_A_HEAD_M / nearer):
-                    break
-            else:
-                faces.append(self._face(now, occupant, place, Face(bearing, -tilt, distance)))
-        return tuple(filter(None, faces))
+        for figure, in_front in self._near:
+            bearing = wrap(figure.bearing - pan)
+            if abs(bearing) > half or (in_front and any(abs(wrap(each - pan)) <= half for each in in_front)):
+                continue
+            if face := self._face(figure, bearing, -tilt):
+                faces.append(face)
+        return tuple(faces)
 
-    def _face(self, now: float, occupant: Occupant, place: complex, true: Face) -> Face | None:
-        watched, yaw, pitch = self.room.watched_by(occupant, now), 0.0, EYES_DOWN
-        if watched is not None:
-            yaw, pitch = wrap(degrees(phase(watched - place) - phase(self.stand.place - place))), 0.0
-        missed = self.options.missed * (2 if abs(yaw) > PROFILE else 1)
-        if abs(yaw) > BACK_OF_HEAD or self.random.random() < missed:
+    def _face(self, figure: Figure, bearing: float, elevation: float) -> Face | None:
+        options, (occupant, _, distance, yaw, watching) = self.options, figure
+        yaw, pitch = (0.0, EYES_DOWN) if yaw is None else (yaw, 0.0)
+        if abs(yaw) > BACK_OF_HEAD or self.random.random() < options.missed * (
+            2 if abs(yaw) > PROFILE else 1
+        ):
             return None
-        gauss, noise = self.random.gauss, self.options.noise
-        where = (
-            true.bearing + gauss(0, noise * BEARING_NOISE),
-            true.elevation + gauss(0, noise * BEARING_NOISE),
-            true.distance * max(0.2, gauss(1, noise * DISTANCE_NOISE_SHARE)),
+        gauss, noise = self.random.gauss, options.noise
+        bearing, elevation = gauss(bearing, noise * BEARING_NOISE), gauss(elevation, noise * BEARING_NOISE)
+        seeming = distance * max(0.2, gauss(1.0, noise * DISTANCE_NOISE_SHARE))
+        if distance > options.detail_m:
+            return Face(bearing, elevation, seeming, name=occupant.name)
+        lips = (TALKING_LIPS if occupant.speaking else RESTING_LIPS) * abs(
+            gauss(1.0, noise * LIP_NOISE_SHARE)
         )
-        if true.distance > self.options.detail_m:
-            return Face(*where, name=occupant.name)
-        lips = (TALKING_LIPS if occupant.speaking else RESTING_LIPS) * abs(gauss(1, noise * LIP_NOISE_SHARE))
-        other = self.room.present.get(occupant.looking_at.casefold())
-        pose = gauss(yaw, noise * POSE_NOISE), gauss(pitch, noise * POSE_NOISE)
-        return Face(*where, *pose, lips, occupant.name, other.name if other else None)
+        yaw, pitch = gauss(yaw, noise * POSE_NOISE), gauss(pitch, noise * POSE_NOISE)
+        return Face(bearing, elevation, seeming, yaw, pitch, lips, occupant.name, watching)
+
+
+def _hides(front: Figure, back: Figure) -> bool:
+    nearer = front.distance < back.distance - 0.2
+    return nearer and abs(wrap(front.bearing - back.bearing)) < degrees(HALF_A_HEAD_M / front.distance)

@@ -1,12 +1,13 @@
 """A microphone array on the body: the rough direction of the nearest voices."""
 
+from math import inf
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from companion.config.settings import Share
-from companion.devices.driver import Driver, Surroundings
-from companion.devices.mock.room import Room, next_frame
+from companion.devices.mock.room import Figure
+from companion.devices.mock.room_sensor import RoomSensor
 from companion.messages.gaze import Voice, Voices
 from companion.models.angles import wrap
 
@@ -20,29 +21,22 @@ class MockMicrophoneOptions(Struct, frozen=True):
     """The share of tenths of a second in which a voice is missed."""
 
 
-class MockMicrophones(Driver):
+class MockMicrophones(RoomSensor):
     Options = MockMicrophoneOptions
-    is_mock = True
+    options: MockMicrophoneOptions
 
-    def __init__(self, name: str, options: MockMicrophoneOptions, surroundings: Surroundings) -> None:
-        super().__init__(name, options, surroundings)
-        self.options = options
-        self.room = self.world.part(Room)
-        self.stand = self.room.stand(self.launch.profile.name)
+    def survey(self, figures: list[Figure]) -> None:
+        self._talkers = [each for each in figures if each.occupant.speaking]
 
-    def step(self, now: float) -> float:
-        talkers = [
-            (*self.stand.locate(who.place(now)), who.name)
-            for who in self.room.present.values()
-            if who.speaking
-        ]
+    def sense(self, now: float) -> float:
+        talkers, random = self._talkers, self.random
         if len(talkers) > MOST_VOICES:  # who is loudest changes from syllable to syllable
-            talkers.sort(key=lambda talker: talker[1] * self.random.uniform(0.5, 1.5))
-        voices = tuple(
-            Voice(wrap(self.random.gauss(bearing, self.options.error)), name)
-            for bearing, _, name in talkers[:MOST_VOICES]
-            if self.random.random() >= self.options.missed
-        )
+            talkers = sorted(talkers, key=lambda each: each.distance * random.uniform(0.5, 1.5))[:MOST_VOICES]
+        voices = [
+            Voice(wrap(random.gauss(each.bearing, self.options.error)), each.occupant.name)
+            for each in talkers
+            if random.random() >= self.options.missed
+        ]
         if voices:
-            self.publish("voices", Voices(voices))
-        return next_frame(now)
+            self.publish("voices", Voices(tuple(voices)))
+        return now if talkers else inf

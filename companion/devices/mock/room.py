@@ -3,7 +3,7 @@
 from cmath import phase, rect
 from dataclasses import dataclass, field
 from math import degrees, inf, radians, sin
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.devices.driver import Driver, Surroundings
 from companion.messages.events import Fault
@@ -14,7 +14,6 @@ from companion.models.motion import Motion
 MOST_PEOPLE = 100
 SWAY_M = 0.15
 SWAY_RATE = 3.0  # radians a second
-FRAME_S = 0.1
 NEWS_S = 2.0  # how long a change takes to be perceived and answered
 
 
@@ -33,6 +32,16 @@ class Occupant:
         return complex(self.distance, sway) * rect(1, radians(self.bearing or 0.0))
 
 
+class Figure(NamedTuple):
+    """How somebody truly appears from where a robot stands."""
+
+    occupant: Occupant
+    bearing: float  # from the body's front
+    distance: float
+    yaw: float | None  # 0 if they face the robot; None if they look at nobody
+    watching: str | None
+
+
 @dataclass
 class Stand:
     """Where one robot is, and how its neck is turned."""
@@ -40,10 +49,6 @@ class Stand:
     place: complex = 0j
     heading: float = 0.0
     joints: dict[str, Motion] = field(default_factory=dict)
-
-    def locate(self, place: complex) -> tuple[float, float]:
-        """The bearing from this body's front, and the distance."""
-        return wrap(degrees(phase(place - self.place)) - self.heading), max(abs(place - self.place), 0.1)
 
     def neck(self, now: float) -> tuple[float, float]:
         return angle(self.joints.get("neck_pan"), now), angle(self.joints.get("neck_tilt"), now)
@@ -55,22 +60,28 @@ class Room:
     def __init__(self) -> None:
         self.present: dict[str, Occupant] = {}  # by case-folded name
         self.named: dict[str, Occupant] = {}
+        self.changes = 0
         self._stands: dict[str, Stand] = {}
 
     def stand(self, robot: str) -> Stand:
         return self._stands.setdefault(robot.casefold(), Stand())
 
-    def watched_by(self, occupant: Occupant, now: float) -> complex | None:
-        """The place that somebody looks at. `robot` is the one at the origin; others go by their names."""
-        name = occupant.looking_at.casefold()
-        if name in self.present and self.present[name] is not occupant:
-            return self.present[name].place(now)
-        return self._stands[name].place if name in self._stands else 0j if name == "robot" else None
+    def figures(self, stand: Stand, now: float) -> list[Figure]:
+        return [self._figure(occupant, stand, now) for occupant in self.present.values()]
 
-
-def next_frame(now: float, period: float = FRAME_S) -> float:
-    """On one grid, so that the camera and the microphones wake the brain once."""
-    return round(((now + 1e-6) // period + 1) * period, 6)
+    def _figure(self, occupant: Occupant, stand: Stand, now: float) -> Figure:
+        place, name = occupant.place(now), occupant.looking_at.casefold()
+        other, yaw = self.present.get(name), None
+        if other and other is not occupant:
+            watched: complex | None = other.place(now)
+        else:  # `robot` is the one at the origin; others go by their names
+            watched = self._stands[name].place if name in self._stands else 0j if name == "robot" else None
+        if watched is not None:
+            yaw = wrap(degrees(phase(watched - place) - phase(stand.place - place)))
+        bearing = wrap(degrees(phase(place - stand.place)) - stand.heading)
+        return Figure(
+            occupant, bearing, max(abs(place - stand.place), 0.1), yaw, other.name if other else None
+        )
 
 
 class MockRoom(Driver):
@@ -87,6 +98,7 @@ class MockRoom(Driver):
 
     def feed(self, now: float, sensor: str, value: Any) -> None:
         self.changed_at = now
+        self.room.changes += 1
         _, name, fact = sensor.split(".")
         key, room = name.casefold(), self.room
         if key not in room.named:
@@ -112,16 +124,15 @@ class MockRoom(Driver):
         return inf
 
     def scene(self, now: float) -> dict[str, Any]:
-        stand = self.room.stand(self.launch.profile.name)
-        places = [(occupant, *stand.locate(occupant.place(now))) for occupant in self.room.present.values()]
+        figures = self.room.figures(self.room.stand(self.launch.profile.name), now)
         return {
             "people": [
                 {
-                    "name": who.name,
-                    "bearing": round(at, 1),
-                    "distance": round(far, 2),
-                    "speaking": who.speaking,
+                    "name": each.occupant.name,
+                    "bearing": round(each.bearing, 1),
+                    "distance": round(each.distance, 2),
+                    "speaking": each.occupant.speaking,
                 }
-                for who, at, far in places
+                for each in figures
             ]
         }

@@ -1,11 +1,11 @@
 """One robot's choice of whom to look at, as people come and go."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from itertools import chain
 from typing import Generic, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from companion.models.gaze.method import NOBODY, Beat, Method, tick
 from companion.models.gaze.stimuli import Stimuli
@@ -13,8 +13,7 @@ from companion.models.gaze.stimuli import Stimuli
 Person = TypeVar("Person", bound=Hashable)
 
 
-@dataclass(frozen=True)
-class Choice(Generic[Person]):
+class Choice(Struct, Generic[Person], frozen=True):
     person: Person | None
     scores: dict[Person, float]
 

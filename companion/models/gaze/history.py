@@ -56,7 +56,7 @@ def remember(memory: Array, inputs: Array, present: Array) -> tuple[Array, Array
 
 
 def _two_largest_of_others(values: Array) -> Array:
-    """Their sum, for [value, person, ...]. A crowd then looks like the tables of four that were learnt from."""
+    """Their sum, along axis 1. A crowd then looks like the tables of four that were learnt from."""
     if values.shape[1] <= 3:
         return np.add.reduce(values, 1, keepdims=True) - values
     largest = np.sort(values, 1)[:, -3:]

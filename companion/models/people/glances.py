@@ -1,6 +1,5 @@
 """Whom the people in view are looking at (the paper's visual focus of attention)."""
 
-from collections import Counter
 from collections.abc import Sequence
 from math import atan2, degrees, inf
 
@@ -26,29 +25,32 @@ class Glances:
     def __init__(self, tracker: Tracker) -> None:
         self.tracker = tracker
         self.at_robot: set[Person] = set()
-        self.watchers: Counter[Person] = Counter()
+        self.watchers: dict[Person, int] = {}
         self._agreed_since = inf
 
     def follow(self) -> None:
         tracker = self.tracker
         reach = tracker.settings.gaze_degrees
-        places = [(person, *person.place) for person in tracker.people if person.believed]
-        self.at_robot, self.watchers = set(), Counter()
-        elsewhere = []
-        for person, x, y in places:
+        believed = [person for person in tracker.people if person.believed]
+        self.at_robot, self.watchers = set(), {}
+        looks = []
+        for person in believed:
             if person.yaw is None or abs(person.pitch) > LOOKING_DOWN or not tracker.in_view(person):
                 continue
             if abs(person.yaw) <= reach:
                 self.at_robot.add(person)
-                continue
-            heading = person.across.value + 180 + person.yaw
-            target, least = None, reach
+            else:
+                looks.append((person, person.across.value + 180.0 + person.yaw))
+        places = [(person, *person.place) for person in believed] if looks else []
+        elsewhere = []
+        for person, heading in looks:
+            (x, y), target, least = person.place, None, reach
             for other, other_x, other_y in places:
-                off = abs((degrees(atan2(other_y - y, other_x - x)) - heading + 180) % 360 - 180)
+                off = abs((degrees(atan2(other_y - y, other_x - x)) - heading + 180.0) % 360.0 - 180.0)
                 if off < least and other is not person:
                     target, least = other, off
             if target:
-                self.watchers[target] += 1
+                self.watchers[target] = self.watchers.get(target, 0) + 1
             else:
                 elsewhere.append((person, heading))
         for person, watchers in self.watchers.items():

@@ -18,12 +18,12 @@ class Kalman:
 
     def predict(self, dt: float) -> None:
         kept = exp(-dt / STOPPING_S)
-        reach = STOPPING_S * (1 - kept)
+        reach = STOPPING_S * (1.0 - kept)
         self.value += reach * self.rate
         self.rate *= kept
-        self.variance += reach * (2 * self.covariance + reach * self.rate_variance)
+        self.variance += reach * (2.0 * self.covariance + reach * self.rate_variance)
         self.covariance = kept * (self.covariance + reach * self.rate_variance)
-        self.rate_variance += (1 - kept * kept) * (self.usual_rate_variance - self.rate_variance)
+        self.rate_variance += (1.0 - kept * kept) * (self.usual_rate_variance - self.rate_variance)
 
     def correct(self, surprise: float, error: float) -> None:
         """`surprise` is the measurement less the prediction, and `error` its standard deviation."""
@@ -32,5 +32,5 @@ class Kalman:
         self.value += gain * surprise
         self.rate += rate_gain * surprise
         self.rate_variance -= rate_gain * self.covariance
-        self.variance *= 1 - gain
-        self.covariance *= 1 - gain
+        self.variance *= 1.0 - gain
+        self.covariance *= 1.0 - gain

@@ -9,7 +9,7 @@ from companion.models.gaze.chooser import Chooser
 from companion.models.gaze.method import Method
 from companion.models.people.glances import Glances
 from companion.models.people.person import Person
-from companion.models.people.stimuli import stimuli
+from companion.models.people.stimuli import Candidates
 from companion.models.people.tracker import Tracker
 
 GOING_ON_S = 0.3  # beyond a voice's onset: less may be only "mm-hm"
@@ -37,9 +37,9 @@ class Onlooker:
     def choose(self, robot_speaking: bool) -> None:
         tracker, now = self.tracker, self.tracker.now
         self.glances.follow()
-        people = {person: stimuli(person, self.glances) for person in tracker.present()}
+        people = tracker.present()
         dt = now - self._chosen_at if self.scores else self.chooser.method.period
-        choice = self.chooser.step(dt, people, robot_speaking)
+        choice = self.chooser.step(dt, Candidates(people, self.glances), robot_speaking)
         self.scores, self._chosen_at = choice.scores, now
         for person in filter(tracker.speaking, people):
             if person is not self._floor:
@@ -88,13 +88,12 @@ class Onlooker:
     def _new_speaker(self) -> Person | None:
         """Two signs of three make a turn: a free floor, a voice that goes on, and a long silence before."""
         tracker = self.tracker
+        since = max(self._oriented_at, tracker.now - NEWS_S)
+        if not (began := [person for person in self.scores if person.turn_began_at > since]):
+            return None
         floor_free = self.person is None or not tracker.speaking(self.person)
-        for person in sorted(self.scores, key=lambda person: person.turn_began_at):
-            if person.turn_began_at > max(self._oriented_at, tracker.now - NEWS_S) and tracker.speaking(
-                person
-            ):
-                if person is self.person or tracker.in_view(person):
-                    continue
+        for person in sorted(began, key=lambda person: person.turn_began_at):
+            if tracker.speaking(person) and person is not self.person and not tracker.in_view(person):
                 goes_on = person.spoke_at - person.turn_began_at >= GOING_ON_S - 1e-6
                 if floor_free + goes_on + (person.quiet_before_s >= LONG_QUIET_S) >= 2:
                     return person

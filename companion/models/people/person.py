@@ -12,7 +12,7 @@ from companion.models.people.kalman import Kalman
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
 Degrees = Annotated[float, Meta(gt=0, le=180)]
 
-USUAL_DISTANCE = 1.5
+NEAREST, USUAL_DISTANCE = 0.1, 1.5
 USUAL_TURN_RATE = 15.0  # degrees a second
 USUAL_WALK_RATE = 0.2  # metres a second
 FACE_ERROR = 1.0
@@ -56,6 +56,7 @@ class Person:
         self._other_names = 0
         self.across = Kalman(bearing, error, USUAL_TURN_RATE)
         self.away = Kalman(distance, DISTANCE_ERROR_SHARE * distance, USUAL_WALK_RATE)
+        self.distance = max(NEAREST, distance)
         self.elevation = 0.0
         self.face: Face | None = None
         self.yaw: float | None = None
@@ -79,14 +80,16 @@ class Person:
         return wrap(self.across.value)
 
     @property
-    def distance(self) -> float:
-        return max(0.1, self.away.value)
-
-    @property
     def place(self) -> tuple[float, float]:
         """Metres forward and to the left."""
         angle, distance = radians(self.across.value), self.distance
         return distance * cos(angle), distance * sin(angle)
+
+    def drift(self, dt: float) -> None:
+        """Expect them where they would be after this long."""
+        self.across.predict(dt)
+        self.away.predict(dt)
+        self.distance = self.away.value if self.away.value > NEAREST else NEAREST
 
     def see(self, now: float, face: Face, bearing: float, elevation: float, error: float) -> None:
         gap = now - self.seen_at
@@ -96,7 +99,8 @@ class Person:
         else:
             self.across.correct(wrap(bearing - self.across.value), error)
             self.away.correct(face.distance - self.away.value, DISTANCE_ERROR_SHARE * face.distance)
-        share = 1 - exp(-gap / POSE_SMOOTHING_S)
+        self.distance = self.away.value if self.away.value > NEAREST else NEAREST
+        share = 1.0 - exp(-gap / POSE_SMOOTHING_S)
         self.elevation += share * (elevation - self.elevation)
         if face.yaw is None or self.yaw is None:
             self.yaw, self.pitch = face.yaw, face.pitch
@@ -105,7 +109,7 @@ class Person:
             self.pitch += share * (face.pitch - self.pitch)
         if gap < SPEED_SMOOTHING_S and error < 2 * FACE_ERROR:
             speed = max(abs(radians(self.across.rate)) * self.distance, abs(self.away.rate) / 2)
-            self.speed += (1 - exp(-gap / SPEED_SMOOTHING_S)) * (speed - self.speed)
+            self.speed += (1.0 - exp(-gap / SPEED_SMOOTHING_S)) * (speed - self.speed)
         self.face = face
         self.call(face.name)
         self.sightings += 1

@@ -43,7 +43,7 @@ class View(NamedTuple):
         return abs(self.turn_rate) > BLURRING_TURN
 
     def covers(self, bearing: float) -> bool:
-        return abs(wrap(bearing - self.bearing)) < self.width / 2 - EDGE
+        return abs(wrap(bearing - self.bearing)) < self.width / 2.0 - EDGE
 
 
 def _is_still(face: Face) -> bool:
@@ -83,8 +83,7 @@ class Tracker:
             and (person.believed or now - max(person.noticed_at, person.heard_at) <= DOUBT_S)
         ]
         for person in self.people:
-            person.across.predict(dt)
-            person.away.predict(dt)
+            person.drift(dt)
 
     def see(self, now: float, faces: Sequence[Face], view: View) -> None:
         self.advance(now)
@@ -99,7 +98,7 @@ class Tracker:
             if person.sightings and view.covers(person.across.value):
                 person.unseen_s += frame_s
                 person.absent |= person.unseen_s >= self.settings.missing_s and not self.speaking(person)
-        if view.blurs:  # a neck that lags its orders would see everybody twice
+        if not unmatched or view.blurs:  # a neck that lags its orders would see everybody twice
             return
         for face in sorted(unmatched.values(), key=lambda face: face.distance):
             if newcomer := self.add(view.bearing + face.bearing, error, face.distance, urgent=False):
@@ -111,15 +110,16 @@ class Tracker:
 
     def _matches(self, faces: Sequence[Face], view: View, error: float) -> list[tuple[float, int, int]]:
         """Each plausible pair of a face and a person, with minus twice its log likelihood."""
-        matches = []
+        matches, bearings = [], list(enumerate([face.bearing for face in faces]))
         for person_index, person in enumerate(self.people):
             expected = person.across.value - view.bearing
             variance = person.across.variance + error**2 + MATCH_SLACK**2
-            for face_index, face in enumerate(faces):
-                off = (face.bearing - expected + 180) % 360 - 180
-                if not -FURTHEST_MATCH < off < FURTHEST_MATCH:
-                    continue
+            for face_index, bearing in bearings:
+                off = (bearing - expected + 180.0) % 360.0 - 180.0
                 cost = off * off / variance
+                if (cost >= GATE and person.sightings) or abs(off) >= FURTHEST_MATCH:
+                    continue
+                face = faces[face_index]
                 if person.sightings:
                     cost += (log(face.distance / person.distance) / DISTANCE_RATIO_ERROR) ** 2
                     cost += ((view.elevation + face.elevation - person.elevation) / ELEVATION_ERROR) ** 2
