@@ -10,7 +10,12 @@
   <BehaviorTree ID="Friend">
     <Sequence>
       <!-- With no camera it takes for granted that somebody is there, and with no reader that no card is. -->
-      <Script code="audience := true; newcomer := true; company := false; asleep := false; bedtime := false"/>
+      <RunOnce>
+        <Sequence>
+          <Script code="audience := true; newcomer := true; company := false; asleep := false; bedtime := false"/>
+          <Keep entries="newcomer;company"/>
+        </Sequence>
+      </RunOnce>
       <Fallback>
         <Optional name="cards" needs="rfid"><AlwaysSuccess/></Optional>
         <Script code="offered := false; favourite := ''"/>
@@ -148,7 +153,9 @@
         <SubTree ID="Gaze" _while="!asleep"/>
         <StateMachine name="visit">
           <State name="alone">
-            <Script code="company = false; newcomer = false"/>
+            <Script code="newcomer = newcomer &amp;&amp; company"/>
+            <!-- An operator's stop or a restart does not end the visit. -->
+            <Transition if="company" to="together"/>
             <Transition if="human_in_view &amp;&amp; !asleep" to="met"/>
           </State>
           <State name="met">
@@ -158,7 +165,7 @@
           <State name="together">
             <ReactiveFallback>
               <Rest _while="anybody_there"/>
-              <Rest seconds="60"/>
+              <Rest seconds="60" _onSuccess="company = false"/>
             </ReactiveFallback>
             <Transition on="success" to="alone"/>
           </State>
@@ -183,19 +190,23 @@
     </ReactiveSequence>
   </BehaviorTree>
 
-  <!-- Succeeds at once, with the salience of helping in `chores`. -->
+  <!-- Succeeds at once, with the salience of helping in `chores`. With nowhere to drive, "stop" only hushes it. -->
   <BehaviorTree ID="WeighChores">
     <Sequence>
       <RunOnce>
-        <Script code="told := ''; request := ''; requests := 0; during := '';
-                      chores := 0.0; busy := false; parked := false; startled := false"/>
+        <Sequence>
+          <Script code="chores := 0.0; busy := false; parked := false; startled := false; waiting := false"/>
+          <Keep entries="waiting"/>
+        </Sequence>
       </RunOnce>
       <SubTree ID="TakeOrders" _autoremap="true"/>
       <Optional name="activity"><SubTree ID="ChooseErrand" _autoremap="true"/></Optional>
       <Script code="parked = parked &amp;&amp; battery_low; startled = startled &amp;&amp; hazard != '';
                     busy = wanted != '' || carrying != '' || (busy &amp;&amp; speaking);
-                    told = told == 'stop' &amp;&amp; !busy &amp;&amp; !battery_low ? '' : told;
+                    told = told == 'stop' &amp;&amp; !waiting &amp;&amp; !busy &amp;&amp; (parked || !battery_low) ? '' : told;
                     chores = told == 'help' ? 0.9 : told == 'stop' ? 0 : (battery_low ? refusals > 0 : busy) ? 0.6 : 0"/>
+      <Say text="I will wait." wait="false" _skipIf="waiting || told != 'stop'"/>
+      <Script code="waiting = told == 'stop'"/>
     </Sequence>
   </BehaviorTree>
 

@@ -4,18 +4,15 @@
 
   <!-- A bump, a lost laser and wizard.stop need no branch: they stop the wheels whatever the tree does. -->
   <BehaviorTree ID="Lara">
-    <Sequence>
-      <Script code="told := ''; request := ''; requests := 0; during := ''"/>
-      <ReactiveSequence>
-        <SubTree ID="TakeOrders" _autoremap="true"/>
-        <SubTree ID="ChooseErrand" _autoremap="true"/>
-        <ReactiveFallback>
-          <SubTree ID="StandAndListen" _autoremap="true"/>
-          <SubTree ID="Recharge"/>
-          <SubTree ID="Errand"/>
-        </ReactiveFallback>
-      </ReactiveSequence>
-    </Sequence>
+    <ReactiveSequence>
+      <SubTree ID="TakeOrders" _autoremap="true"/>
+      <SubTree ID="ChooseErrand" _autoremap="true"/>
+      <ReactiveFallback>
+        <SubTree ID="StandAndListen" _autoremap="true"/>
+        <SubTree ID="Recharge"/>
+        <SubTree ID="Errand"/>
+      </ReactiveFallback>
+    </ReactiveSequence>
   </BehaviorTree>
 
   <!-- Succeeds at once, with the errand that is called for in `wanted`. -->

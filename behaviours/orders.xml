@@ -1,18 +1,38 @@
 <!-- Spoken orders for a robot that runs errands. `told` is 'stop', 'help' or empty; `request` is an errand. -->
 <root BTCPP_format="4">
 
-  <!-- Succeeds at once. -->
+  <!-- Succeeds at once. An order outlasts the operator's stop, and a restart of the brain. -->
   <BehaviorTree ID="TakeOrders">
+    <Sequence>
+      <RunOnce>
+        <Sequence>
+          <Script code="told := ''; request := ''; requests := 0; during := ''"/>
+          <Keep entries="told;request;requests;during"/>
+        </Sequence>
+      </RunOnce>
+      <SubTree ID="HearOrder" _autoremap="true"/>
+    </Sequence>
+  </BehaviorTree>
+
+  <BehaviorTree ID="HearOrder">
     <Fallback>
       <Heard phrase="stop" _onSuccess="told = 'stop'"/>
       <Heard phrase="go on" _onSuccess="told = ''"/>
-      <Heard phrase="help" _onSuccess="told = 'help'" _skipIf="told == 'stop'"/>
+      <Sequence>
+        <Heard phrase="help" _onSuccess="told = told == 'stop' ? told : 'help'"/>
+        <Say text="I am waiting until you tell me to go on." wait="false" _skipIf="told != 'stop'"/>
+      </Sequence>
       <Sequence _skipIf="told == 'help'">
         <Fallback>
           <Heard phrase="sugar" _onSuccess="choice := 'sugar'"/>
           <Heard phrase="glasses" _onSuccess="choice := 'glasses'"/>
         </Fallback>
         <SubTree ID="AcceptRequest" _autoremap="true"/>
+      </Sequence>
+      <Sequence name="called off" _skipIf="told == 'help' || @wanted == ''">
+        <Heard phrase="nothing" _onSuccess="request = 'none'"/>
+        <Want errand="none"/>
+        <Say text="All right, I will leave it." wait="false"/>
       </Sequence>
       <Sequence name="another robot is hungry" _skipIf="told != '' || (request != '' &amp;&amp; @wanted != '')">
         <WasTold signal="needs" value="{its_need}"/>
@@ -27,7 +47,8 @@
     <Sequence>
       <Script code="request = choice == 'sugar' ? 'b1' : 'b2'; requests += 1; told = ''"/>
       <Want errand="{request}" occasion="{requests}"/>
-      <Say text="I will fetch that." wait="false"/>
+      <Say text="I will fetch that." wait="false" _skipIf="@battery_low"/>
+      <Say text="I will fetch that when I have charged." wait="false" _skipIf="!@battery_low"/>
     </Sequence>
   </BehaviorTree>
 

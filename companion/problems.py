@@ -10,6 +10,8 @@ from typing import Self
 Source = str | PathLike[str]
 
 MOST_LISTED = 12
+SLIPS = (Exception, SystemExit)
+"""What is caught from a user's code, which must not end the companion by calling `sys.exit`."""
 
 
 @dataclass(frozen=True)

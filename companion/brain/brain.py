@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
+import msgspec
+
 from companion.brain.body import Body
 from companion.brain.company import Company
 from companion.brain.faculty import Faculty, faculties_for
@@ -15,7 +17,7 @@ from companion.config.launch import Launch
 from companion.config.plugin import describe_error
 from companion.config.robot import Robot
 from companion.config.sensor import Sensor
-from companion.messages import CLOCK, JOINED, Command, Event, Payload, Reading
+from companion.messages import CLOCK, JOINED, KEPT, Command, Event, Payload, Reading
 from companion.messages.events import Fault, Operator, Pause, Reloaded, State, Stop
 from companion.messages.why import Deed, Why
 from companion.tree import Blueprint, Context, Node, Tree, TreeError
@@ -120,6 +122,11 @@ class Brain:
     def gauges(self, now: float) -> dict[str, dict[str, float]]:
         return {kind.section: bars for kind, each in self.faculties.items() if (bars := each.gauges(now))}
 
+    def keepsakes(self) -> str:
+        """What the reading KEPT should bring to the brain that follows this one."""
+        kept = {kind.section: own for kind, each in self.faculties.items() if (own := each.keepsake())}
+        return msgspec.json.encode(kept).decode()
+
     def emit(self, event: Event) -> None:
         event.time, event.robot = round(self.now, 6), self.launch.profile.name
         if isinstance(event, Deed) and event.why is None:
@@ -204,6 +211,11 @@ class Brain:
                     self.signal(f"{name}={value}")
         elif name == JOINED:
             (self.body.halt if self.stopped else self.body.restore)(value)
+        elif name == KEPT:
+            kept = msgspec.json.decode(value)
+            for kind, faculty in self.faculties.items():
+                if kind.section in kept:
+                    faculty.take_back(kept[kind.section])
         elif name == CLOCK:
             self._clock_at_zero = datetime.fromisoformat(value) - timedelta(seconds=reading.time)
 
@@ -221,6 +233,6 @@ class Brain:
             self._states[machine] = state
             self.emit(State(machine, state))
 
-    def _node_failed(self, node: Node, error: Exception) -> None:
+    def _node_failed(self, node: Node, error: BaseException) -> None:
         cause = error if isinstance(error, TreeError) else describe_error(error)
         self.emit(Fault(process="brain", reason=f"{node.place}: {node.name} failed: {cause}"))

@@ -139,6 +139,16 @@ class Errands(Faculty):
         self._tell_the_tree()
         return self._handling.deadline if self._handling else math.inf
 
+    def keepsake(self) -> tuple[str, str, list[str], str, bool]:
+        delivering = bool(self._handling and self._handling.delivers)
+        return self._asked, self._occasion, sorted(self._served), self.carrying, delivering
+
+    def take_back(self, keepsake: tuple[str, str, list[str], str, bool]) -> None:
+        self._asked, self._occasion, served, self.carrying, delivering = keepsake
+        self._served = set(served)
+        if delivering:  # the gripper may have opened meanwhile
+            self._handling = Handling("", delivers=True, deadline=math.inf, why=Why())
+
     def _remind_gripper(self) -> None:
         """It has restarted, or halted for want of word from us."""
         if self._handling and self.busy:

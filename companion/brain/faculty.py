@@ -53,6 +53,12 @@ class Faculty:
         """Runs in every step, before the tree. Returns when it next needs one."""
         return math.inf
 
+    def keepsake(self) -> Any:
+        """What a restarted brain must know, as JSON can hold it. Each change costs a message."""
+
+    def take_back(self, keepsake: Any) -> None:
+        """The brain has been restarted. This comes before the first step."""
+
     def reloading(self) -> None:
         """The tree is about to be rebuilt: forget what its nodes registered."""
 

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from companion.brain.faculty import Faculty
 from companion.brain.speaking import Speaking
@@ -35,10 +35,12 @@ class Hearing(Faculty):
         self.muted = False
         self.interrupted = -math.inf
         """When "stop" was last heard."""
+        self._speaking = cast(Speaking, brain.faculties[Speaking])
         self._microphones = [name for name in map(brain.robot.reporter_of, (PHRASE, VOICES)) if name]
         self._standing: list[str] = []
         self._answers: dict[object, Sequence[str]] = {}
         self._waiting: deque[Reading] = deque(maxlen=MOST_WAITING)
+        self._put_off = ""  # an interrupt that came while the tree was halted
         self._known: Vocabulary | None = None
         self._told: Listen | None = None
         brain.context.blackboard.set("muted", False)
@@ -71,6 +73,7 @@ class Hearing(Faculty):
 
     def take(self, phrases: Collection[str], since: float = -math.inf) -> tuple[str, Reading] | None:
         """The one of these phrases that was just heard, which no other node will then get."""
+        self._pass_on_what_was_put_off()
         for reading in self._waiting:
             if reading.time >= max(since, self.brain.now - FRESH):
                 for phrase in phrases:
@@ -78,6 +81,12 @@ class Hearing(Faculty):
                         self._waiting.remove(reading)
                         return phrase, reading
         return None
+
+    def keepsake(self) -> str:
+        return self._put_off
+
+    def take_back(self, keepsake: str) -> None:
+        self._put_off = keepsake
 
     def reloading(self) -> None:
         self._standing.clear()
@@ -103,8 +112,11 @@ class Hearing(Faculty):
         return understood
 
     def step(self, now: float, readings: Sequence[Reading]) -> float:
-        while self._waiting and self._waiting[0].time < now - FRESH:
-            self._waiting.popleft()
+        self._pass_on_what_was_put_off()
+        while self._waiting and (self.brain.suspended or self._waiting[0].time < now - FRESH):
+            phrase = self._waiting.popleft().value
+            if self.brain.suspended and phrase in self._vocabulary().interrupts:
+                self._put_off = phrase
         if self._microphones:
             joined = [reading.value for reading in readings if reading.sensor == JOINED]
             order = Listen(not self.muted, tuple(self._vocabulary().phrases))
@@ -117,11 +129,16 @@ class Hearing(Faculty):
     def _hear(self, reading: Reading) -> None:
         self.brain.emit(Heard(reading.value))
         self.brain.signal(f"{SPEECH}={reading.value}")
-        if not self.brain.suspended:
-            self._waiting.append(reading)
-        if reading.value in self._vocabulary().interrupts and (speaking := self.brain.faculty(Speaking)):
+        if reading.value in self._vocabulary().interrupts:
             self.interrupted = self.brain.now
-            speaking.hush()
+            self._waiting.clear()  # an order from just before it must not be taken after it
+            self._speaking.hush()
+        self._waiting.append(reading)
+
+    def _pass_on_what_was_put_off(self) -> None:
+        if self._put_off and not self.brain.suspended:
+            self._waiting.append(Reading(SPEECH, self._put_off, self.brain.now))
+            self._put_off = ""
 
     def _vocabulary(self) -> Vocabulary:
         if self._known is None:

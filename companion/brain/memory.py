@@ -4,17 +4,29 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+from msgspec.structs import replace
+
 from companion.brain.faculty import Faculty
 from companion.messages import JOINED, Reading
 from companion.messages.care import Need, Offer
-from companion.messages.memory import MEMORY, Memories, Opinion, PastOffer, Recalled, Save, Saved
+from companion.messages.memory import (
+    MEMORY,
+    RECALLED_OFFERS,
+    Memories,
+    Opinion,
+    PastOffer,
+    Recalled,
+    Save,
+    Saved,
+)
 
 if TYPE_CHECKING:
     from companion.brain.brain import Brain
 
 
 class Memory(Faculty):
-    """In a body with no memory device, nothing is recalled, and all counts as saved at once."""
+    """In a body with no memory device, all counts as saved at once, and lasts until the run ends."""
 
     section = "memory"
 
@@ -28,6 +40,7 @@ class Memory(Faculty):
         """Seconds between the last save and this start."""
         self._tickets = 0
         self._unsaved: dict[str, tuple[Save, Offer | None]] = {}
+        self._stand_in = Recalled(None, "", resumed=True)  # what a device would tell a restarted brain
 
     @property
     def busy(self) -> bool:
@@ -44,14 +57,21 @@ class Memory(Faculty):
         past = PastOffer(time, offer.object, offer.accepted, offer.reason, offer.emotion, offer.preference)
         self._send(Memories(self.character, time, dict(needs), opinions, (past,)), offer, card)
 
+    def begin_afresh(self) -> None:
+        self._stand_in = replace(self._stand_in, memories=None)
+
+    def keepsake(self) -> Recalled | None:
+        return None if self._has_device else self._stand_in
+
+    def take_back(self, keepsake: Any) -> None:
+        self._stand_in = msgspec.convert(keepsake, Recalled)
+        self._recall(self._stand_in)
+
     def step(self, now: float, readings: Sequence[Reading]) -> float:
         for reading in readings:
             match reading.value:
-                case Recalled(memories) if self.recalled is None:
-                    self.recalled = reading.value
-                    if memories:
-                        self.character = memories.character
-                        self.away = max((self.brain.local_time - memories.saved).total_seconds(), 0.0)
+                case Recalled() if self.recalled is None:
+                    self._recall(reading.value)
                 case Saved(ticket) if ticket in self._unsaved:
                     if offer := self._unsaved.pop(ticket)[1]:
                         self.brain.emit(offer)
@@ -60,6 +80,12 @@ class Memory(Faculty):
                         self.brain.body.send(MEMORY, save)
         return math.inf
 
+    def _recall(self, recalled: Recalled) -> None:
+        self.recalled = recalled
+        if memories := recalled.memories:
+            self.character = memories.character
+            self.away = max((self.brain.local_time - memories.saved).total_seconds(), 0.0)
+
     def _send(self, memories: Memories, offer: Offer | None = None, card: str = "") -> None:
         assert self.recalled, "saving before recalling would overwrite the past"
         if self._has_device:
@@ -67,5 +93,10 @@ class Memory(Faculty):
             save = Save(f"{self.recalled.ticket_prefix}-{self._tickets}", memories, card)
             self._unsaved[save.ticket] = save, offer
             self.brain.body.send(MEMORY, save)
-        elif offer:
+            return
+        if before := self._stand_in.memories:
+            offers = (before.offers + memories.offers)[-RECALLED_OFFERS:]
+            memories = replace(memories, preferences=before.preferences | memories.preferences, offers=offers)
+        self._stand_in = replace(self._stand_in, memories=memories, card=card or self._stand_in.card)
+        if offer:
             self.brain.emit(offer)

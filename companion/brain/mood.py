@@ -60,6 +60,13 @@ class Mood(Faculty):
             self._publish()
         return min(self._fades, self._stale)
 
+    def keepsake(self) -> tuple[float, float] | None:
+        return self._cheered if self._cheered[1] else None
+
+    def take_back(self, keepsake: tuple[float, float]) -> None:
+        self._cheered = keepsake
+        self._publish()
+
     def gauges(self, now: float) -> dict[str, float]:
         left = 0.0 if self._passing == NEUTRAL else max(self._fades - now, 0.0)
         slow = {"spirits": (1 + self.spirits(now)) / 2} if self._cheered[1] else {}

@@ -114,7 +114,7 @@ class Navigation(Faculty):
                 self._rejoin(value)
             elif sensor == GO_TO and not brain.stopped:
                 self._obey(reading)
-        if GO_TO in brain.suspended and not self.underway:
+        if GO_TO in brain.suspended and (brain.hearing.interrupted == now or not self.underway):
             brain.body.release(self)
             brain.suspend(GO_TO, False)
         brain.write("hazard", self.hazard)

@@ -36,6 +36,13 @@ class Participants(Faculty):
             self.preferences.needs.chosen.clear()
             self.mood.feel(NEUTRAL)
 
+    def keepsake(self) -> tuple[int, bool]:
+        return self._latest.number, self._latest.present
+
+    def take_back(self, keepsake: tuple[int, bool]) -> None:
+        self._latest = Participant(*keepsake)
+        self.brain.write("with_participant", self._latest.present)
+
     def _announce(self, event: Participant) -> None:
         self._latest = event
         self.brain.emit(event)

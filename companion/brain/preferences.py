@@ -10,7 +10,7 @@ from companion.brain.faculty import Faculty
 from companion.brain.needs import Needs
 from companion.config.sensor import as_label
 from companion.messages import Reading
-from companion.messages.care import Hint, Offer
+from companion.messages.care import READER, Hint, Offer
 from companion.messages.memory import Recalled
 from companion.models.needs import FULL
 from companion.models.preferences import NEED_MET_BY, PreferenceSettings, Tastes, Verdict
@@ -19,8 +19,7 @@ from companion.problems import nearest
 if TYPE_CHECKING:
     from companion.brain.brain import Brain
 
-READER = "rfid"
-CARD_PATIENCE = 10.0  # seconds for which a card waits for a branch of the tree to answer it
+CARD_PATIENCE = 10.0  # seconds for which a card that is taken away waits for the tree to answer it
 
 
 class Answer(NamedTuple):
@@ -46,29 +45,28 @@ class Preferences(Faculty):
         self._by_card = settings.by_card()
         self._unread: deque[Reading] = deque()
         self._cards: deque[Reading] = deque()
-        self._on_reader = ""
+        self._on_reader = self._last_shown = ""
         self._started = False
         brain.write("has_preferences", settings.enabled)
         self._name_favourite()
 
     @property
     def busy(self) -> bool:
-        return bool(self._cards)
+        return bool(self._cards) and self._cards[-1].time + CARD_PATIENCE > self.brain.now
 
     def step(self, now: float, readings: Sequence[Reading]) -> float:
         self._unread += [reading for reading in readings if reading.sensor == READER]
         if not self._started and self.memory.recalled:
             self._start(now, self.memory.recalled)
         while self._started and self._unread:
-            # After a restart of the reader or the brain, a card that never left is reported again.
-            if (reading := self._unread.popleft()).value not in ("", self._on_reader):
-                self._cards.append(reading)
-            self._on_reader = reading.value
-        too_old = now if self.brain.suspended else now - CARD_PATIENCE
-        while self._cards and self._cards[0].time <= too_old:
+            self._notice(self._unread.popleft())
+        if self.brain.suspended:
+            self._cards.clear()
+        lying = 1 if self._on_reader else 0
+        while len(self._cards) > lying and self._cards[0].time <= now - CARD_PATIENCE:
             self._cards.popleft()
         self._publish()
-        return self._cards[0].time + CARD_PATIENCE + 1e-6 if self._cards else math.inf
+        return self._cards[0].time + CARD_PATIENCE + 1e-6 if len(self._cards) > lying else math.inf
 
     def answer(self) -> Answer | None:
         """Judge the card that has waited longest, learn from it, and save the offer."""
@@ -106,12 +104,19 @@ class Preferences(Faculty):
     def begin_afresh(self) -> None:
         """Forget what was learned, and the cards that were shown before now."""
         self.tastes = self._fresh_tastes()
+        self.memory.begin_afresh()
         self._cards = deque(card for card in self._cards if card in self.brain.readings)
         self._name_favourite()
         self._publish()
 
     def gauges(self, now: float) -> dict[str, float]:
         return {name: (preference + 1) / 2 for name, preference in self._preferences().items()}
+
+    def _notice(self, reading: Reading) -> None:
+        """After a flicker, or a restart of the reader or the brain, the same card is reported again."""
+        if reading.value not in ("", self._last_shown if reading.repeated else self._on_reader):
+            self._cards.append(reading)
+        self._on_reader, self._last_shown = reading.value, reading.value or self._last_shown
 
     def _preferences(self) -> dict[str, float]:
         opinions = self.tastes.opinions
@@ -132,7 +137,7 @@ class Preferences(Faculty):
         if attention := self.brain.faculty(Attention):
             attention.appeal[READER] = self.appeal
         self.tastes = self._fresh_tastes()
-        self._on_reader = recalled.card
+        self._on_reader = self._last_shown = recalled.card
         if memories := recalled.memories:
             self.tastes.opinions |= memories.preferences
             for offer in sorted(memories.offers, key=lambda offer: offer.time):

@@ -64,7 +64,7 @@ class Selection(Faculty):
             self.method = METHODS[self.settings.method](self.settings)
             self._report, self._episode, self.activity.means = {}, -math.inf, {}
         if not self._report and now >= gone:
-            self.activity.name = ""
+            self.activity.name, self.activity.means = "", {}
         self._publish()
         return stale if self._report else gone if self.activity.name else math.inf
 
@@ -78,6 +78,13 @@ class Selection(Faculty):
         called_for = self.settings.behaviour_of.get(likeliest, NONE)
         settled = called_for == self.decision and (called_for == NONE or likeliest == self.activity.name)
         return not settled and self.brain.now < self._changed + SETTLES_WITHIN
+
+    def keepsake(self) -> str:
+        return self.activity.name
+
+    def take_back(self, keepsake: str) -> None:
+        """The activity is taken to go on, so that it does not earn a second delivery."""
+        self.activity.name, self.activity.means, self._heard = keepsake, {keepsake: 1.0}, self.brain.now
 
     def gauges(self, now: float) -> dict[str, float]:
         return dict(zip(self.settings.choices, self.settings.shares(self.activity.means), strict=False))

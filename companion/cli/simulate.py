@@ -1,11 +1,14 @@
 import sys
+from collections.abc import Iterator
 from contextlib import ExitStack, redirect_stdout
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Option
 
 from companion.cli import options
-from companion.problems import BadInput
+from companion.problems import SLIPS, BadInput, CouldNotRun
+
+T = TypeVar("T")
 
 
 def command(
@@ -26,6 +29,7 @@ def command(
     why: Annotated[bool, Option("--why", help="Follow each action with its reason.")] = False,
 ) -> None:
     """Run companions in virtual time, as fast as they can."""
+    from companion.brain.memory import Memory
     from companion.config.awaited import matcher
     from companion.config.launch import Launch, parse_start
     from companion.simulation.simulation import START, Simulation
@@ -48,7 +52,22 @@ def command(
             recorder.on_failure = lambda reason: print(f"{record}: {reason}", file=sys.stderr)
             print(f"Recording to {record}.", file=sys.stderr)
         simulation = stack.enter_context(Simulation(launch, group, trace, recorder))
-        for event in simulation.run(rows, duration, is_last if until else None):
+        for event in _without_traceback(simulation.run(rows, duration, is_last if until else None)):
             if recorder:
                 recorder.hear(event)
             show(event)
+    for name, life in simulation.lives.items():
+        if (memory := life.brain.faculty(Memory)) and memory.busy:
+            raise CouldNotRun(f"{name}: its memory could not be saved, so some of this run is forgotten.")
+
+
+def _without_traceback(events: Iterator[T]) -> Iterator[T]:
+    """A user's driver or faculty may raise. `run` would restart its process, and a simulation has none."""
+    from companion.config.plugin import describe_error
+
+    try:
+        yield from events
+    except (BadInput, CouldNotRun):
+        raise
+    except SLIPS as error:
+        raise CouldNotRun(f"the simulation has stopped: {describe_error(error)}") from None

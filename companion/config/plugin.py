@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from companion.problems import BadInput
+from companion.problems import SLIPS, BadInput
 
 
 def load_module(source: str | Path) -> ModuleType:
@@ -21,7 +21,7 @@ def load_module(source: str | Path) -> ModuleType:
         raise BadInput.at(error.filename or source, error.lineno, f"{error.msg}.") from None
     except BadInput:
         raise
-    except Exception as error:
+    except SLIPS as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if Path(frame.filename) == Path(source).resolve()]
         raise BadInput.at(source, lines[-1] if lines else None, f"{type(error).__name__}: {error}") from None

@@ -11,11 +11,14 @@ from companion.config.profile import Profile
 from companion.config.robot import Device
 from companion.config.settings import NoSettings
 from companion.messages import Event, Payload, Reading
+from companion.messages.care import READER
 from companion.messages.motion import Position
 
 T = TypeVar("T")
 
 TRIAL = 1.0  # seconds without a fault, after which a device is taken to work
+# A card that is back after a gap of these seconds never left. With no gap, a user means to show it again.
+FLICKER = (0.01, 1 / 3)
 
 
 class World:
@@ -63,6 +66,7 @@ class Driver:
         self.random = self.launch.random(f"device {name}")
         self._surroundings = surroundings
         self._levels: dict[str, object] = {}
+        self._card_left: tuple[object, float] = ("", -math.inf)
 
     @classmethod
     def review(cls, profile: Profile, options: Any) -> None:
@@ -81,6 +85,7 @@ class Driver:
         if kind.is_level:
             if sensor in self._levels and self._levels[sensor] == value:
                 return
+            old = (sensor == READER and self._flickered(value)) or old
             self._levels[sensor] = value
         self._surroundings.readings.append(Reading(sensor, value, self._surroundings.now, old))
 
@@ -123,3 +128,8 @@ class Driver:
 
     def close(self) -> None:
         """Let go of what `__init__` opened."""
+
+    def _flickered(self, card: object) -> bool:
+        (last, left), now = self._card_left, self._surroundings.now
+        self._card_left = self._levels.get(READER, ""), now
+        return bool(card) and card == last and FLICKER[0] <= round(now - left, 6) < FLICKER[1]

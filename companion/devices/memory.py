@@ -14,9 +14,8 @@ from companion.devices.driver import Driver, Surroundings
 from companion.devices.memory_file import MemoryFile, sole_use
 from companion.messages import Payload
 from companion.messages.events import Fault, Recovered
-from companion.messages.memory import MEMORY, Recalled, Save, Saved
+from companion.messages.memory import MEMORY, RECALLED_OFFERS, Recalled, Save, Saved
 
-RECALLED_OFFERS = 200
 RETRY_SECONDS = 5.0
 
 

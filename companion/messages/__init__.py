@@ -50,6 +50,7 @@ class Event(Struct, kw_only=True, tag_field="event", tag=str.lower):
 CLOCK = "clock"  # the local date and time, as ISO text
 JOINED = "joined"  # the name of a device that is ready for commands, and may have missed earlier ones
 LOST = "lost"  # the name of a device whose process died
+KEPT = "kept"  # for a restarted brain, the last one's keepsakes, as JSON
 CLOSING = "closing"  # the last step of a clean stop
 
 

@@ -5,6 +5,8 @@ from typing import Literal
 from companion.messages import Event
 from companion.messages.why import Deed
 
+READER = "rfid"  # the sensor that reports cards
+
 Need = Literal["hunger", "thirst", "boredom"]
 Emotion = Literal["surprise", "joy", "neutral", "anger", "disgust"]
 Reason = Literal["new", "liked", "needed", "urgent", "disliked", "not_needed", "unknown"]

@@ -9,6 +9,7 @@ from companion.messages import Payload
 from companion.messages.care import Emotion, Need, Reason
 
 MEMORY = "memory"  # the name of the device, and of its sensor
+RECALLED_OFFERS = 200
 
 Liking = Annotated[float, Meta(ge=-1, le=1)]
 Deficit = Annotated[float, Meta(ge=0, le=100)]

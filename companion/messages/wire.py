@@ -113,6 +113,12 @@ class ToRoom(Word):
     order: Any
 
 
+class Keepsakes(Word):
+    """What a brain wants to be told if it is restarted."""
+
+    kept: str
+
+
 class Feed(Word):
     """A scenario row for a mock `device`, or with none, an operator's action for the brain."""
 
@@ -133,5 +139,5 @@ class Quit(Word):
     pass
 
 
-FromChild = Hello | Alive | Note | Failed | Happened | Moved | Mind | Page | ToRoom
+FromChild = Hello | Alive | Note | Failed | Happened | Moved | Mind | Page | ToRoom | Keepsakes
 ToChild = Go | Feed | Note | Watch | Quit

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from companion.config.plugin import describe_error, load_module
-from companion.problems import BadInput
+from companion.problems import SLIPS, BadInput
 from companion.tree import BUILT_IN, Node, as_node, nodes_in
 
 ENTRY_POINTS = "companion.nodes"
@@ -42,7 +42,7 @@ def _installed() -> Nodes:
     for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name):
         try:
             offered = _offered(point)
-        except Exception as error:
+        except SLIPS as error:
             warn("%s: warning: these nodes cannot be loaded: %s", point.value, describe_error(error))
             continue
         for name, kind in offered.items():

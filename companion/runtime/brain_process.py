@@ -12,7 +12,7 @@ from companion.devices.rack import import_own_drivers
 from companion.messages import CLOCK, CLOSING, Reading
 from companion.messages.events import Fault
 from companion.messages.room import ROOM
-from companion.messages.wire import Feed, Happened, Report, ToChild, ToRoom
+from companion.messages.wire import Feed, Happened, Keepsakes, Report, ToChild, ToRoom
 from companion.problems import BadInput
 from companion.runtime.child import ASIDE, BRAIN, Child
 from companion.runtime.link import Link
@@ -61,6 +61,7 @@ class BrainLoop:
             ]
         )
         self.malformed = 0
+        self.kept = "{}"
 
     def run(self, held: list[Feed]) -> None:
         child, devices, scribe = self.child, self.devices, self.scribe
@@ -106,6 +107,9 @@ class BrainLoop:
         for command in commands:
             if command.to == ROOM:
                 self.child.supervisor.send(ToRoom(command.order))
+        if (kept := self.brain.keepsakes()) != self.kept:
+            self.kept = kept
+            self.child.supervisor.send(Keepsakes(kept))
         self.scribe.note(now, readings, step)
 
     def _do_chores(self, now: float) -> None:

@@ -30,7 +30,7 @@ from companion.messages.wire import (
     ToChild,
     Watch,
 )
-from companion.problems import BadInput
+from companion.problems import SLIPS, BadInput
 from companion.runtime import system
 from companion.runtime.link import READABLE, Link, Network, Site, wait
 
@@ -150,14 +150,16 @@ def main() -> None:
             brief: Brief = pickle.load(pipe)  # written by our own parent, on a private pipe
     except EOFError:
         return
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwinding halts the actuators
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinding halts the actuators
     system.show_as(brief.address, native=brief.native)
     system.thaw_when_orphaned(native=brief.native)
     threading.Thread(target=_end_with_parent, args=[brief], daemon=True).start()
     child = Child(brief, Network(brief.site))
     try:
         import_module(brief.module).live(child)
-    except Exception as error:
+    except KeyboardInterrupt:
+        sys.exit(1)
+    except SLIPS as error:
         problems = error.problems if isinstance(error, BadInput) else ()
         places = [(str(problem.source), problem.line, problem.message) for problem in problems]
         child.supervisor.send(Failed(str(error) if problems else describe_error(error), places))

@@ -15,7 +15,7 @@ from companion.assembly.group import Group
 from companion.assembly.room import SharedRoom
 from companion.config.launch import Launch
 from companion.config.scenario import Cue
-from companion.messages import LOST, Event, Payload, revive
+from companion.messages import KEPT, LOST, Event, Payload, revive
 from companion.messages.events import Fault, Ready, Recovered
 from companion.messages.room import EndTurn
 from companion.messages.wire import (
@@ -26,6 +26,7 @@ from companion.messages.wire import (
     Go,
     Happened,
     Hello,
+    Keepsakes,
     Mind,
     Moved,
     Note,
@@ -234,6 +235,8 @@ class Supervisor:
             elif isinstance(word, ToRoom) and child.greeted:
                 with suppress(msgspec.ValidationError):
                     self._tell_room(member, revive(Payload, word.order))
+            elif isinstance(word, Keepsakes):
+                child.held[KEPT] = Feed(None, KEPT, word.kept)
             elif isinstance(word, Alive) and word.asked is not None:
                 child.answered = word.asked, self.now()
             elif isinstance(word, Note) and self._guest:

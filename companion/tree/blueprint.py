@@ -7,7 +7,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from companion.problems import BadInput, Problem
+from companion.problems import SLIPS, BadInput, Problem
 from companion.tree.blackboard import Blackboard
 from companion.tree.context import POLL_SECONDS, Context
 from companion.tree.decorators import RunOnce, SubTree
@@ -116,7 +116,7 @@ class Blueprint:
                 node = use.type()
                 if not hasattr(node, "status"):
                     raise TypeError("its __init__ must call super().__init__().")
-            except Exception as error:
+            except SLIPS as error:
                 raise unprepared(use, error) from error
             node.use, node.name, node.parent = use, use.name, parent
             node.context, node.blackboard = context, board
@@ -134,7 +134,7 @@ class Blueprint:
         for node in nodes:
             try:
                 node.prepare()
-            except Exception as error:
+            except SLIPS as error:
                 raise unprepared(node.use, error) from error
         tree = Tree(root, nodes, context)
         if replacing:
@@ -142,7 +142,7 @@ class Blueprint:
         return tree
 
 
-def unprepared(use: Use, error: Exception) -> BadInput:
+def unprepared(use: Use, error: BaseException) -> BadInput:
     if isinstance(error, BadInput):
         return error
     return BadInput(use.place.problem(f"{use.id} could not be set up: {type(error).__name__}: {error}"))

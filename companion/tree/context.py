@@ -15,7 +15,7 @@ POLL_SECONDS = 0.1
 ROUNDING_SECONDS = 1e-9
 
 
-def log_error(node: "Node", error: Exception) -> None:
+def log_error(node: "Node", error: BaseException) -> None:
     logging.getLogger(__package__).error("%s: %s failed: %s", node.place, node.name, error)
 
 
@@ -26,7 +26,7 @@ class Context:
         self,
         host: Any = None,
         *,
-        on_error: Callable[["Node", Exception], None] = log_error,
+        on_error: Callable[["Node", BaseException], None] = log_error,
         on_state: Callable[[str, str], None] = lambda machine, state: None,
     ) -> None:
         self.host = host

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, final
 
 import py_trees
 
-from companion.problems import Problem
+from companion.problems import SLIPS, Problem
 from companion.tree.blackboard import Blackboard
 from companion.tree.context import Context
 from companion.tree.ports import Port, ports_declared_by
@@ -110,7 +110,7 @@ class Node(Behaviour):
             status = self.update()
             if status is not SUCCESS and status is not RUNNING and status is not FAILURE:
                 status = as_status(status)
-        except Exception as error:
+        except SLIPS as error:
             self._report(error)
             status = FAILURE
         self.status = status
@@ -123,7 +123,7 @@ class Node(Behaviour):
                     child.reset()
             try:
                 self.release()
-            except Exception as error:
+            except SLIPS as error:
                 self._report(error)
             if scripts:
                 status = self._conclude(status)
@@ -142,7 +142,7 @@ class Node(Behaviour):
             for hook in (self.halt, self.release):
                 try:
                     hook()
-                except Exception as error:
+                except SLIPS as error:
                     self._report(error)
             self._run_scripts("_onHalted")
             context.ticking, context.halting = before
@@ -159,7 +159,7 @@ class Node(Behaviour):
             if "_while" not in scripts or scripts["_while"].holds(board):
                 return None
             verdict = SKIPPED
-        except Exception as error:
+        except SLIPS as error:
             self._report(error)
             verdict = FAILURE
         self.reset()
@@ -178,12 +178,12 @@ class Node(Behaviour):
             for attribute in attributes:
                 if script := self.use.scripts.get(attribute):
                     script.run(self.blackboard)
-        except Exception as error:
+        except SLIPS as error:
             self._report(error)
             return False
         return True
 
-    def _report(self, error: Exception) -> None:
+    def _report(self, error: BaseException) -> None:
         if not self._reported:
             self._reported = True
             self.context.on_error(self, error)

@@ -55,7 +55,7 @@ def trace(
     problems = [*blueprint.warnings, *check_scripts(blueprint, scripts)]
     recorder = Recorder(scripts)
 
-    def on_error(node: Node, error: Exception) -> None:
+    def on_error(node: Node, error: BaseException) -> None:
         tick = len(recorder.ticks) - 1
         problems.append(node.place.problem(f"{node.name} failed in tick {tick}: {error}"))
 

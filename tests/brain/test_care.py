@@ -185,6 +185,21 @@ def test_a_card_left_on_the_reader_is_one_meal():
     assert len(simulate("mini", [(1, "rfid", "pizza")], duration=12 * HOUR).named("offer")) == 1
 
 
+@pytest.mark.parametrize(("gap", "offers"), [(0, 5), (0.02, 1), (0.1, 1), (0.3, 1), (0.5, 5), (0.9, 5)])
+def test_a_card_that_flickers_is_one_offer_and_one_that_is_shown_again_is_another(gap, offers):
+    rows = [row for time in range(1, 6) for row in [(time, "rfid", "pizza"), (time + 1 - gap, "rfid", "")]]
+    assert len(simulate("mini", rows).named("offer")) == offers
+
+
+@pytest.mark.parametrize("profile", ["pet", "friend"])
+def test_a_card_that_flickers_does_not_restart_the_answer(profile):
+    def answer(rows):
+        events = simulate(profile, [(4, "rfid", "toy"), *rows], duration=9)
+        return events.expressions, events.named("said")
+
+    assert answer([(4.3, "rfid", ""), (4.4, "rfid", "toy")]) == answer([])
+
+
 def test_cards_in_quick_succession_each_give_one_offer():
     names = ["pizza", "milk", "book", "pizza", "water"]
     rows = [(1 + number // 2 * 0.05, "rfid", name) for number, name in enumerate(names)]

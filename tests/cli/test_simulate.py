@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import resource
 import subprocess
 import sys
 import tomllib
@@ -105,6 +106,32 @@ def test_a_full_disk_is_named_without_a_traceback(cli):
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([sys.executable, "-m", "companion"], stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (1, b"the output: cannot be written: No space left on device.\n")
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "told"),
+    [
+        ("class Rest(Action):\n def update(self): sys.exit(0)", 0, "Rest failed: SystemExit: 0 (own.py:4)"),
+        ("class Rest(Action):\n def prepare(self): sys.exit(0)\n update = 1", 2, "set up: SystemExit"),
+        ("sys.exit(0)", 2, "own.py:3: SystemExit"),
+        ("class Own(Driver):\n def step(self, now): sys.exit(0)", 1, "stopped: SystemExit: 0 (own.py:4)"),
+    ],
+)
+def test_a_users_code_that_exits_is_a_fault_like_any_other(cli, tmp_path, source, status, told):
+    (tmp_path / "own.py").write_text(f"import sys\nfrom companion import Action, Driver\n{source}")
+    (tmp_path / "t.xml").write_text('<root BTCPP_format="4"><BehaviorTree><Rest/></BehaviorTree></root>')
+    used = "body.devices.own.driver=own.py" if "Driver" in source else "nodes=['own.py']"
+    done = cli("simulate", "pet", "--duration", 1, "--set", "tree=t.xml", "--set", used, status=status)
+    assert told in done.stdout + done.stderr
+    assert ("finished" in done.stdout) == (status == 0)
+
+
+def test_a_memory_that_could_not_be_saved_is_a_failure(cli):
+    def full_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    done = cli("simulate", "mini", "--duration", 1, "--state-dir", "state", status=1, preexec_fn=full_disk)
+    assert "mini: its memory could not be saved" in done.stderr
 
 
 def test_it_runs_with_its_standard_streams_closed(cli, tmp_path):

@@ -50,6 +50,14 @@ def test_hunger_makes_a_food_card_worth_stopping_an_errand_for(friend):
     assert shown("pizza", 10) == shown("milk", 90) == []
 
 
+@pytest.mark.parametrize(("left_lying", "offers"), [(True, 1), (False, 0)])
+def test_a_dull_card_is_answered_after_the_errand_if_it_still_lies_on_the_reader(friend, left_lying, offers):
+    robot = friend()
+    set_off(robot)
+    robot.play([(0, "rfid", "pizza"), (1, "rfid", "pizza" if left_lying else "")], then_wait=90)
+    assert len(robot.events.named("offer")) == offers
+
+
 def test_at_leisure_each_card_gets_an_answer_however_dull(friend):
     robot = friend()
     robot.wait(1)

@@ -84,3 +84,46 @@ def test_lara_goes_back_to_its_errand_if_nobody_answers():
     events = simulate("lara", [(0, "activity", "tea"), (8, "speech", "help")], duration=170)
     assert "Sugar, glasses, or nothing?" in said_after(events, 8)
     assert deliveries(events) == ["b1"]
+
+
+def on_an_errand(profile, rows, duration=130):
+    ideal = {"body.devices.base.options.ideal": True}
+    return simulate(profile, [(0, "activity", "laptop"), *rows], duration=duration, settings=ideal)
+
+
+@pytest.mark.lara
+@pytest.mark.parametrize("profile", ["lara", "friend"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(5, "speech", "stop right there"), (8, "wizard.stop", 1), (9, "wizard.stop", 0)],
+        [(4, "wizard.pause", 1), (5, "speech", "don't move"), (9, "wizard.pause", 0)],
+        [(4, "wizard.go_to", "shelf_2"), (5, "speech", "no no stop")],
+        [(5, "speech", "sugar"), (5, "speech", "stop")],
+        [(5, "speech", "stop"), (6, "activity", "none"), (15, "activity", "laptop")],
+    ],
+    ids=["operator's stop", "pause", "operator's trip", "earlier order", "new decision"],
+)
+def test_nothing_but_a_persons_word_lifts_a_spoken_stop(profile, rows):
+    events = on_an_errand(profile, [*rows, (50, "speech", "help"), (55, "speech", "go on")], duration=95)
+    assert "I am waiting until you tell me to go on." in said_after(events, 50)
+    assert events.named("arrived")[0].time > 70
+
+
+@pytest.mark.lara
+def test_a_request_outlasts_the_operators_stop():
+    rows = [(1, "speech", "sugar"), (8, "wizard.stop", 1), (9, "wizard.stop", 0)]
+    assert deliveries(on_an_errand("lara", rows)) == ["b1"]
+
+
+@pytest.mark.lara
+def test_never_mind_calls_an_errand_off_until_the_activity_changes():
+    events = on_an_errand("lara", [(40, "speech", "never mind"), (150, "activity", "tea")], duration=260)
+    assert [each.place for each in events.named("arrived")] == ["shelf_2", "shelf_2", "shelf_1", "table"]
+    assert deliveries(events) == ["b1"]
+
+
+@pytest.mark.lara
+def test_on_its_way_to_the_dock_it_promises_an_errand_only_for_later():
+    events = on_an_errand("lara", [(1, "battery", 10), (10, "speech", "sugar")], duration=11)
+    assert said_after(events, 10) == ["I will fetch that when I have charged."]
