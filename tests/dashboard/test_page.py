@@ -154,12 +154,12 @@ def test_the_head_turns_to_a_person_who_is_added_moved_and_voiced(running, visit
     placed = int(re.search(r"at (-?\d+) degrees", person.get_attribute("aria-label"))[1])
     person.press("ArrowLeft")
     page.wait_for_selector(f".person[aria-label*='at {placed - 5} degrees']")
-    x, y = middle(page.locator(".plan .floor"))
+    x, y = middle(page.locator(".plan .floor"))  # only now: the newcomer's row of buttons shifts the room
     drag(page, person.locator(".figure"), (x + 100, y))
-    page.get_by_label(re.compile(r"at (8|9)\d degrees")).press("Enter")  # a pixel is half a degree
+    page.get_by_label("at 90 degrees").press("Enter")
     head.wait_for("look", person=MARKUP)  # perhaps before they were moved
     expect(page.locator(".plan .ray")).to_have_attribute(
-        "transform", re.compile(r"\(-[789]\d\b"), timeout=30_000
+        "transform", re.compile(r"\(-(8[7-9]|9[0-2])\b"), timeout=30_000
     )
     shows(page, "[data-faculty=gaze] [data-leads]", MARKUP)
     shows(page, ".events", MARKUP)
@@ -225,6 +225,11 @@ def test_a_body_with_no_drawing_gets_a_panel_and_shares_the_page(running, visit,
     room.wait_for("say", robot="pet", text=MARKUP)
     shows(page.get_by_role("region", name="pet"), ".bubble", MARKUP)
     assert page.locator("main img").count() == 0
+    button(page, "Parts").click()
+    enter(page, "Make it say", "These words take a good while to say, and must not hide any of my controls.")
+    shows(page, ".parts .bubble", "controls")
+    listing, bubble = (page.locator(f".parts .{each}").last.bounding_box() for each in ("listing", "bubble"))
+    assert bubble["y"] >= listing["y"] + listing["height"]
 
     page.locator("#health summary").scroll_into_view_if_needed()
     assert page.evaluate("scrollY") > 0

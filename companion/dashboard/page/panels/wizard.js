@@ -49,10 +49,10 @@ export function wizard({ name, about }, act) {
   const settable = NEEDS.filter((need) => cues[`wizard.${need}`]);
   const rows = [
     { element: row("Say", say) },
-    pulses("Express", "wizard.express", about.expressions),
     cues["wizard.look_at"] && lookAt(act),
     pulses("Go to", "wizard.go_to", cues["wizard.go_to"]?.values, (place) => (place === "none" ? "cancel" : words(place))),
     settable.length > 0 && needs(settable, act),
+    pulses("Express", "wizard.express", about.expressions), // last, or it would push the rest off the screen
   ].filter(Boolean);
   const face = h("a", { href: about.face, target: "_blank", rel: "noreferrer" }, `${capital(name)}’s face view ↗`);
   const element = h(
