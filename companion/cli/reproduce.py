@@ -42,7 +42,7 @@ def command(
         for title, lines in tables.items():
             print(f"{name}: {title}")
             for measure, *values in (HEADER, *lines):
-                print(f"  {measure:32}{''.join(f'{shown(value):>20}' for value in values)}")
+                print(f"  {measure:34}{''.join(f'{shown(value):>24}' for value in values)}")
             print(flush=True)
     if quick:
         print(reproduction.QUICK)

@@ -15,6 +15,7 @@ from companion.problems import BadInput
 Item = TypeVar("Item")
 Batch = TypeVar("Batch")
 Parameters = dict[str, NDArray[Any]]
+Watch = Callable[[int, Parameters], None]  # is told the parameters after each step
 
 WARM_UP_SHARE = 0.05
 LARGEST_GRADIENT = 1.0
@@ -41,6 +42,7 @@ def fit(
     weight_decay: float = 0.0,
     undecayed: Collection[str] = (),
     title: str = "Training",
+    watch: Watch | None = None,
 ) -> Parameters:
     """AdamW on `loss(parameters, batch)`, with clipped gradients, a warm-up and a cosine decay.
 
@@ -65,7 +67,9 @@ def fit(
 
     parameters = {name: np.asarray(array, np.float32) for name, array in initial.items()}
     state = optimiser.init(parameters)
-    for _ in with_progress(range(steps), title):
+    for step in with_progress(range(1, steps + 1), title):
         parameters, state = improve(parameters, state, next(batches))
         np.asarray(next(iter(parameters.values())))  # waits for the step, so that the bar is true
+        if watch:
+            watch(step, {name: np.asarray(array) for name, array in parameters.items()})
     return {name: np.asarray(parameters[name]) for name in initial}

@@ -1,11 +1,12 @@
 """Trains the paper's LSTM network, with its rates of dropout and learning."""
 
 from collections.abc import Sequence
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from companion.evaluation.fitting import Parameters, fit
+from companion.evaluation.fitting import Parameters, Watch, fit
 from companion.evaluation.gaze.examples import draws, pooled, random_layer, teachable
 from companion.evaluation.gaze.playback import resample
 from companion.evaluation.gaze.recordings import Recording
@@ -38,7 +39,9 @@ class LstmTrainer:
         """[frame, example, person, stimulus]"""
         return self.frames[self.ends[rows] + np.arange(1 - lstm.FRAMES, 1)[:, None]]
 
-    def train(self, numbers: Sequence[int], steps: int | None, seed: int, title: str) -> Parameters:
+    def train(
+        self, numbers: Sequence[int], steps: int | None, seed: int, title: str, watch: Watch | None = None
+    ) -> Parameters:
         random = np.random.default_rng(seed)
         rows = np.flatnonzero(np.isin(self.sources, numbers))
         layers = ("gates_from_stimuli", "gates_from_output", "dense", "score")
@@ -60,11 +63,20 @@ class LstmTrainer:
             )
 
         batches = map(batch, draws(rows, BATCH, random))
-        fitted = fit(_loss, initial, batches, steps=steps or STEPS, learning_rate=0.001, title=title)
+        fitted = fit(
+            _loss, initial, batches, steps=steps or STEPS, learning_rate=0.001, title=title, watch=watch
+        )
         sample = next(draws(rows, 4096, random))
         windows, present = _as_a_head_sees(self.windows(sample), random), self.present[sample]
         dense = lstm.compare(fitted, np.asarray(read_windows(fitted, windows)), present)
         return fitted | _statistics(dense, present)
+
+    def chances(self, parameters: Parameters, rows: Array) -> Array:
+        """[example, person]. While training lasts, the examples give their own batch statistics."""
+        present, blank = self.present[rows], np.zeros((*self.present[rows].shape, lstm.UNITS), np.float32)
+        _, outputs = reduce(partial(lstm.read_frame, parameters), self.windows(rows), (blank, blank))
+        dense = lstm.compare(parameters, outputs, present)
+        return softmax(lstm.logits(_statistics(dense, present) | parameters, dense), present)
 
 
 def _as_a_head_sees(windows: Array, random: np.random.Generator) -> Array:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from companion.evaluation.fitting import Parameters, fit
+from companion.evaluation.fitting import Parameters, Watch, fit
 from companion.evaluation.gaze.examples import draws, pooled, random_layer, teachable
 from companion.evaluation.gaze.playback import side_by_side
 from companion.evaluation.gaze.recordings import Recording
@@ -39,7 +39,9 @@ class SocialTrainer:
         self.features, self.present, self.targets = pooled(features), pooled(present), pooled(targets)
         self.sources = np.concat(sources)
 
-    def train(self, numbers: Sequence[int], steps: int | None, seed: int, title: str) -> Parameters:
+    def train(
+        self, numbers: Sequence[int], steps: int | None, seed: int, title: str, watch: Watch | None = None
+    ) -> Parameters:
         random = np.random.default_rng(seed)
         rows = np.flatnonzero(np.isin(self.sources, numbers))
         sample = next(draws(rows, 20_000, random))
@@ -80,6 +82,11 @@ class SocialTrainer:
             weight_decay=0.7,
             undecayed=("hidden_bias", "habits", "seats"),
             title=title,
+            watch=watch and (lambda step, parameters: watch(step, parameters | scale)),
         )
         del fitted["seats"]
         return fitted | scale
+
+    def chances(self, parameters: Parameters, rows: Array) -> Array:
+        """[example, person]"""
+        return softmax(social.logits(parameters, self.features[rows].astype(np.float32)), self.present[rows])

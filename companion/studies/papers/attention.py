@@ -1,22 +1,40 @@
 """The pet: the attention paper's Tables 2 to 4 and 6, and Figures 1 to 3, 6, 7 and 9."""
 
-import tempfile
-from itertools import groupby
-from pathlib import Path
+from collections import defaultdict
+from itertools import groupby, pairwise
 from statistics import fmean, pstdev
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.assembly.group import assemble_group
+from companion.brain.attention import Attention
 from companion.config.launch import Launch
 from companion.config.scenario import Rows
 from companion.evaluation.attention import paper_tables
+from companion.messages.events import Expression
 from companion.models.attention import AttentionSettings
 from companion.simulation import simulate
 from companion.simulation.simulation import START, Simulation
-from companion.studies.papers.sheet import Line, Part, Sheet
-from companion.studies.recording.reader import Recorded
-from companion.studies.recording.recorder import Request, recording
-from companion.studies.report.plots import plot_course
-from companion.studies.report.sessions import read_sessions
+from companion.studies.papers.sheet import HEADER, Cell, Line, Part, Range, Sheet
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+USUAL = AttentionSettings()
+IDLE = "touch.head"  # never touched in these cases, so it shows fatigue alone
+PANELS = ("(a) active", "(b) reward", "(c) importance", "(d) filtered value")
+
+
+class Case(NamedTuple):
+    rows: Rows
+    seconds: float
+    inhibited: dict[str, float]
+    """When, by the paper's account, a stimulus's importance reaches 0."""
+
+
+class Moment(NamedTuple):
+    active: bool
+    importance: float
+    interest: float
 
 
 def _held(sensor: str, start: float, end: float, value: object = 1) -> list[tuple[float, str, object]]:
@@ -34,10 +52,14 @@ CASE_3 = [
     *_held("imu.moved", 21, 21.5),
     (27.5, "speech", "go to sleep"),
 ]
-CASES: dict[str, tuple[Rows, float]] = {
-    "Figure 6: a card is held for four seconds": (_held("rfid", 0.4, 4.4, "toy"), 8),
-    "Figure 7: two pads are held together": (_held("touch.back", 1, 5) + _held("touch.whiskers", 2, 5), 10),
-    "Figure 9: eight stimuli in 28 seconds": (CASE_3, 38),
+CASES = {
+    "Figure 6: a card is held for four seconds": Case(_held("rfid", 0.4, 4.4, "toy"), 8, {"rfid": 2.4}),
+    "Figure 7: two pads are held together": Case(
+        _held("touch.back", 1, 5) + _held("touch.whiskers", 2, 5),
+        10,
+        {"touch.back": 2.75, "touch.whiskers": 3.75},
+    ),
+    "Figure 9: eight stimuli in 28 seconds": Case(CASE_3, 38, {"touch.back": 9.0, "touch.whiskers": 12.5}),
 }
 
 
@@ -47,7 +69,7 @@ def tuning(sheet: Sheet) -> None:
         lines = [
             Line(
                 f"{fall.parameter} = {fall.value:g}",
-                "over 15" if fall.paper == 15 else f"{fall.paper:g}",
+                "over 15" if fall.paper == 15 else fall.paper,
                 fall.ours,
             )
             for fall in own
@@ -56,56 +78,123 @@ def tuning(sheet: Sheet) -> None:
     sheet.page.text(
         "The default has the same equations, but a floor under its fatigue, so it has no column here."
     )
-    with sheet.page.figure("Importance over time, for each value of three parameters", 3) as figure:
-        figure.set_layout_engine("constrained")
+    with sheet.figure("Importance over time, for each value of three parameters", 3.2) as figure:
         for axes, (table, own) in zip(
             figure.subplots(1, len(falls), sharey=True), falls.items(), strict=True
         ):
             for fall in own:
-                times = [step * AttentionSettings().step for step in range(len(fall.curve))]
+                times = [step * USUAL.step for step in range(len(fall.curve))]
                 axes.plot(times, fall.curve, label=f"{fall.value:g}")
-            axes.set(title=f"Figure {table - 1}: importance", xlabel="seconds")
+            axes.set(
+                title=f"Figure {table - 1}: importance",
+                xlabel="seconds",
+                xlim=(0, 15 if table == 3 else None),
+            )
             axes.legend(title=own[0].parameter)
 
 
 def cases(sheet: Sheet) -> None:
-    def figures(condition: str | None) -> tuple[int, float, float]:
-        expressions = simulate("pet", CASE_3, condition=condition).expressions
-        delays = [each.delay for each in expressions if each.cause]
-        return len(expressions), fmean(delays), pstdev(delays)
-
-    measures, default = ("expressions", "mean delay, s", "its deviation, s"), figures(None)
-    published = {"queue": ("85", "128.31", "72.48"), "paper": ("9", "8.31", "3.80")}
+    published: dict[str, tuple[Cell, ...]] = {
+        "queue": (85, Range.around(38.29, 24.67), Range.around(128.31, 72.48)),
+        "paper": (9, Range.around(1.21, 1.63), Range.around(8.31, 3.80)),
+    }
+    measures, default = ("expressions", "waiting in the queue", "delay, s"), _load(None)
     sheet.table(
         "Table 6: the third case",
         (
-            Line(f"{measure} ({condition})", *values)
+            Line(f"{measure} ({condition})", paper, ours, best)
             for condition, theirs in published.items()
-            for measure, values in zip(
-                measures, zip(theirs, figures(condition), default, strict=True), strict=True
-            )
+            for measure, paper, ours, best in zip(measures, theirs, _load(condition), default, strict=True)
         ),
-        "The condition queue is the paper's baseline.",
+        "Means, with a standard deviation either way. The condition queue is the paper's baseline. Its share "
+        "of a processor was measured on its own robot, and is left out.",
     )
-    for title, (rows, duration) in CASES.items():
-        sheet.page.text(title, "h3")
-        for condition in ("paper", None):
-            with sheet.page.folded("our condition" if condition else "our default", shown=rows is CASE_3):
-                _plot_run(sheet, condition, rows, duration)
+    inhibited = []
+    for title, case in CASES.items():
+        lives = [_lived(condition, case) for condition in ("paper", None)]
+        with sheet.figure(title, 7.5) as figure:
+            grid = figure.subplots(len(PANELS) + 1, len(lives), sharex=True, sharey="row")
+            for column, name, life in zip(grid.T, HEADER[2:], lives, strict=True):
+                _draw(column, name, *life)
+            figure.legend(*grid[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=8)
+        for name, theirs in case.inhibited.items():
+            ours = (_inhibited(moments[name]) for moments, _ in lives)
+            inhibited.append(Line(f"{title.partition(':')[0]}, {name}", theirs, *ours))
+    sheet.table(
+        "Figures 6, 7 and 9: the second at which importance is gone",
+        inhibited,
+        f"Gone is below {USUAL.floor}. The default's filtered value also counts its slower habituation.",
+    )
 
 
-def _plot_run(sheet: Sheet, condition: str | None, rows: Rows, duration: float) -> None:
+def _load(condition: str | None) -> tuple[Cell, ...]:
+    expressions = simulate("pet", CASE_3, condition=condition).expressions
+    waits = [(each.time - each.delay, each.time) for each in expressions if each.cause]
+    instants = (step * USUAL.step for step in range(round(waits[-1][1] / USUAL.step)))
+    queued = [sum(since <= now < until for since, until in waits) for now in instants]
+    delays = [until - since for since, until in waits]
+    return (
+        len(expressions),
+        Range.around(fmean(queued), pstdev(queued)),
+        Range.around(fmean(delays), pstdev(delays)),
+    )
+
+
+def _lived(condition: str | None, case: Case) -> tuple[dict[str, list[Moment]], list[Expression]]:
+    """The stimuli at each update of their importance, and the robot's answers."""
     group = assemble_group(["pet"], condition=condition)
-    launch = Launch(group.profiles[0], start=START)
-    with tempfile.TemporaryDirectory() as folder:
-        with (
-            recording(Request(path := Path(folder, "case.mcap")), launch, group) as recorder,
-            Simulation(launch, group, None, recorder) as simulation,
-        ):
-            for event in simulation.run(group.scenario(rows), duration):
-                recorder.hear(event)
-        [session] = read_sessions(Recorded(path), path.name, lambda row: None)
-    plot_course(sheet.page, session)
+    cues, moments, events = group.scenario(case.rows), defaultdict(list), []
+    with Simulation(Launch(group.profiles[0], start=START), group) as simulation:
+        attention = simulation.brain.faculty(Attention)
+        assert attention
+        for step in range(round(case.seconds / USUAL.step) + 1):
+            now = round(step * USUAL.step, 6)
+            due, cues = [cue for cue in cues if cue.time <= now], [cue for cue in cues if cue.time > now]
+            events += [*simulation.play(due), *simulation.advance(now)]
+            attention.importance.advance(now)
+            for each in (each for alike in attention.importance.kinds.values() for each in alike):
+                interest = attention.answering.interest(now, each)
+                moments[each].append(Moment(each.since is not None, each.importance, interest))
+    shown = {
+        stimulus.name.removesuffix("=toy"): own
+        for stimulus, own in moments.items()
+        if any(each.active for each in own) or (stimulus.name == IDLE and min(own).importance < 0.999)
+    }
+    return shown, [each for each in events if isinstance(each, Expression)]
 
 
-PARTS = [Part("Tuning", tuning), Part("The three cases", cases)]
+def _inhibited(moments: list[Moment]) -> float | None:
+    return next(
+        (step * USUAL.step for step, each in enumerate(moments) if each.importance < USUAL.floor), None
+    )
+
+
+def _draw(
+    column: list["Axes"], title: str, moments: dict[str, list[Moment]], answers: list[Expression]
+) -> None:
+    for name, own in moments.items():
+        importances = [each.importance for each in own]
+        # Equation 3, solved for the reward, gives the very one that the model learnt from.
+        rewards = [old + (new - old) / USUAL.learning_rate for old, new in pairwise([1.0, *importances])]
+        curves = (
+            [each.active for each in own],
+            rewards,
+            importances,
+            [each.active * each.interest for each in own],
+        )
+        for axes, panel, values in zip(column, PANELS, curves, strict=False):
+            times = [step * USUAL.step for step in range(len(own))]
+            axes.plot(
+                times,
+                values,
+                "--" if name == IDLE else "-",
+                lw=1.2,
+                label=f"{name} (idle)" if name == IDLE else name,
+            )
+            axes.set(ylabel=panel, ylim=(-0.05, 1.05))
+    column[0].set_title(title)
+    column[-1].plot([each.time for each in answers], [each.name for each in answers], "o", color="k", ms=4)
+    column[-1].set(xlabel="seconds", ylabel="answers", ymargin=0.15)
+
+
+PARTS = [Part("tuning", "Tuning", tuning), Part("cases", "The three cases", cases)]

@@ -14,7 +14,7 @@ from companion.messages import Event
 from companion.messages.care import Offer
 from companion.models.preferences import ANGER_BELOW, DISGUST_FROM, PreferenceSettings
 from companion.simulation.simulation import START, Simulation
-from companion.studies.papers.sheet import Line, Part, Sheet
+from companion.studies.papers.sheet import HEADER, Line, Part, Range, Sheet
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,6 +23,15 @@ if TYPE_CHECKING:
 DAYS, CHARACTERS = 30, 3
 PUBLISHED_CHANCES = {"food": 0.5, "drink": 0.7, "toy": 0.9}
 PAPER_REWARD = {"preferences": {"need_weight": 1, "taste_weight": 0, "balanced": False}}
+HUMAN = {  # the mean and deviation for robots A and B
+    "interaction, s": ((577.26, 238.40), (512.88, 252.16)),
+    "objects given": ((9.78, 2.42), (11.06, 3.25)),
+    "likeability": ((3.91, 0.75), (3.87, 0.78)),
+    "animacy": ((3.12, 0.81), (3.51, 0.79)),
+    "intelligence": ((3.12, 0.79), (3.87, 0.78)),
+    "sociability": ((5.05, 1.05), (4.95, 1.25)),
+    "agency": ((4.09, 1.16), (4.67, 1.09)),
+}
 BANDS = {
     "joy": (0, 1, "gold"),
     "neutral": (ANGER_BELOW, 0, "mediumpurple"),
@@ -45,17 +54,18 @@ def shade(axes: "Axes", *, named: bool = True) -> None:
 
 def draw_experiments(figure: "Figure") -> None:
     figure.set_layout_engine("constrained")
-    rates, objects = figure.subplots(1, 2, sharey=True)
+    rates, *columns = figure.subplots(1, 3, sharey=True)
     for rate, curve in rate_ablation().items():
         rates.step([0, *TOY_REWARDS, 100], [0, *curve, curve[-1]], where="post", label=f"{rate}")
     rates.plot(TOY_REWARDS.keys(), TOY_REWARDS.values(), "kx", label="reward")
     rates.set(title="Figure 6: one toy, by learning rate", xlabel="step", ylabel="preference")
-    for name, trend in object_trends(settings_of("paper")).items():
-        objects.plot(range(1, len(trend) + 1), [value for value, _ in trend], "o-", label=name)
-    objects.set(title="Figure 7: three objects, at a learning rate of 0.1", xlabel="offer")
-    for axes in (rates, objects):
-        shade(axes, named=axes is objects)
-        axes.legend(loc="lower left", ncols=2, frameon=False)
+    for axes, condition, whose in zip(columns, ("paper", None), HEADER[2:], strict=True):
+        for name, trend in object_trends(settings_of(condition)).items():
+            axes.plot(range(1, len(trend) + 1), [value for value, _ in trend], "o-", label=name)
+        axes.set(title=f"Figure 7: three objects, {whose}", xlabel="offer")
+    for axes in (rates, *columns):
+        shade(axes, named=axes is columns[-1])
+        axes.legend(loc="lower left", frameon=False)
 
 
 def cared_for(
@@ -85,7 +95,20 @@ def learning(sheet: Sheet) -> None:
     sheet.table(
         f"Equation 2: the share liked at first sight, by {characters:,} characters",
         (Line(kind, chance, ours[kind], default[kind]) for kind, chance in PUBLISHED_CHANCES.items()),
-        "Tables 3 and 4 and Figures 8 and 9 need participants: `companion study new` sets that study up.",
+    )
+
+
+def ratings(sheet: Sheet) -> None:
+    sheet.table(
+        "Tables 3 and 4: what 35 people did and said",
+        (
+            Line(f"{measure}, robot {robot}", Range.around(*spread), None)
+            for measure, spreads in HUMAN.items()
+            for robot, spread in zip("AB", spreads, strict=True)
+        ),
+        "Means, with a standard deviation either way, as published. These, and Figures 8 and 9, are human "
+        "data, which no simulation can rebuild. `companion study new` sets the same study up, and its report "
+        "gives these tables, tests and box plots for your own participants.",
     )
 
 
@@ -109,8 +132,7 @@ def month(sheet: Sheet) -> None:
         [Line("spread of the preferences", None, *spreads), Line("objects disliked, of 9", None, *dislikes)],
         "The paper has no such experiment. Here its reward runs with our needs.",
     )
-    with sheet.page.figure("One character's preferences, day by day", 3.6) as figure:
-        figure.set_layout_engine("constrained")
+    with sheet.figure("One character's preferences, day by day", 3.8) as figure:
         for axes, (name, lives) in zip(figure.subplots(1, 2, sharey=True), months.items(), strict=True):
             draw_tastes(axes, lives[0])
             shade(axes, named=name == "our default")
@@ -118,4 +140,8 @@ def month(sheet: Sheet) -> None:
         figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=9)
 
 
-PARTS = [Part("Learning", learning), Part("A month of care", month)]
+PARTS = [
+    Part("learning", "Learning", learning),
+    Part("ratings", "The ratings", ratings),
+    Part("care", "A month of care", month),
+]

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from companion.problems import BadInput, suggest
 from companion.studies.page import page_at
-from companion.studies.papers.sheet import Line, Part, Sheet
+from companion.studies.papers.sheet import Line, Part, Range, Sheet
 from companion.studies.spreadsheet import table_at
 
 PAPERS = {"attention": "pet", "preferences": "mini", "gaze": "gaze", "selection": "lara"}
 MODULES = {"train": ("jax", "optax"), "circuit": ("numba",)}
 PAGE, TABLE = "reproduction.html", "reproduction.csv"
+BOUNDS = [f"{column}_{end}" for column in Line._fields[1:] for end in Range._fields[1:]]
+COLUMNS = ("part", "table", *Line._fields, *BOUNDS)
 QUICK = (
     "This is a quick trial, on a sliver of the data and with hardly any training. Its figures mean nothing."
 )
@@ -21,7 +23,7 @@ QUICK = (
 def parts_of(wanted: Sequence[str]) -> dict[str, Part]:
     """By names such as `selection.circuits`. A paper's name, or its profile's, stands for all its parts."""
     parts = {
-        f"{paper}.{part.title.split()[-1].lower()}": part
+        f"{paper}.{part.name}": part
         for paper in PAPERS
         for part in import_module(f"{__package__}.{paper}").PARTS
     }
@@ -47,12 +49,12 @@ def reproduce(
     """Gives each part's tables as it is done, or why it was skipped."""
     with (
         page_at(out / PAGE, "The papers, reproduced") as page,
-        table_at(out / TABLE, ("part", "table", *Line._fields)) as write,
+        table_at(out / TABLE, COLUMNS) as write,
     ):
         if quick:
             page.warn(QUICK)
         for name, part in parts.items():
-            page.text(f"{name.partition('.')[0].capitalize()}: {part.title.lower()}", "h2")
+            page.text(f"{name.partition('.')[0].capitalize()}: {part.title[0].lower()}{part.title[1:]}", "h2")
             if missing := lacking(part, data):
                 page.warn(reason := f"Skipped, for lack of {' and '.join(missing)}.")
                 yield name, reason
@@ -60,5 +62,11 @@ def reproduce(
             part.build(sheet := Sheet(page, data or Path(), quick))
             for title, lines in sheet.tables.items():
                 for line in lines:
-                    write((f"{name} (quick trial)" if quick else name, title, *line))
+                    write((f"{name} (quick trial)" if quick else name, title, *_flat(line)))
             yield name, sheet.tables
+
+
+def _flat(line: Line) -> list[object]:
+    """Numbers stay numbers: the ends of a range go in columns of their own."""
+    cells = [cell if isinstance(cell, Range) else (cell, None, None) for cell in line[1:]]
+    return [line.measure, *(cell[0] for cell in cells), *(end for cell in cells for end in cell[1:])]

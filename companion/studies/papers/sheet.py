@@ -1,23 +1,45 @@
 """What each part of a reproduction is, and what it writes its results on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from companion.studies.page import Page
+from companion.studies.page import WIDTH, Page, shown
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+HEADER = ("", "the paper", "our condition", "our default")
+COLOUR_OF = dict(zip(HEADER[1:], ("C6", "C1", "C0"), strict=True))
+
+
+class Range(NamedTuple):
+    """A value, with its interval or spread. Its table's note says which."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, mean: float, deviation: float) -> "Range":
+        return cls(mean, mean - deviation, mean + deviation)
+
+    def __str__(self) -> str:
+        return f"{shown(self.value)} [{shown(self.low)}, {shown(self.high)}]"
+
+
+Cell = float | Range | str | None
 
 
 class Line(NamedTuple):
     measure: str
-    paper: float | str | None
+    paper: Cell
     """As published."""
-    condition: float | str | None
+    condition: Cell
     """Ours, by the paper's method."""
-    default: float | str | None = None
-
-
-HEADER = ("", "the paper", "our condition", "our default")
+    default: Cell = None
 
 
 @dataclass
@@ -28,34 +50,49 @@ class Sheet:
     """Whether to cut the work down so far that the figures mean nothing."""
     tables: dict[str, list[Line]] = field(default_factory=dict)
 
-    def table(self, title: str, lines: Iterable[Line], note: str = "") -> None:
+    def table(self, title: str, lines: Iterable[Line], note: str = "") -> list[Line]:
         self.tables[title] = lines = list(lines)
-        width = len(HEADER) - all(line.default is None for line in lines)
+        used = [0, *(n for n in range(1, len(HEADER)) if any(line[n] is not None for line in lines))]
         self.page.text(title, "h3")
-        self.page.table(HEADER[:width], (line[:width] for line in lines))
+        self.page.table([HEADER[n] for n in used], ([line[n] for n in used] for line in lines))
         if note:
             self.page.text(note)
+        return lines
+
+    @contextmanager
+    def figure(self, title: str, height: float, width: float = WIDTH) -> Iterator["Figure"]:
+        with self.page.figure(title, height, width) as figure:
+            figure.set_layout_engine("constrained")
+            figure.suptitle(title, x=0.005, ha="left", fontweight="bold")
+            yield figure
 
     def bars(self, title: str, lines: list[Line]) -> None:
-        """The same lines as a chart, less their intervals."""
-        with self.page.figure(title, 0.5 * len(lines) + 1.1, 8) as figure:
-            figure.set_layout_engine("constrained")
+        with self.figure(title, 0.6 * len(lines) + 1.1, 8) as figure:
             axes = figure.subplots()
-            for column, name in enumerate(HEADER[1:], start=1):
+            for place, (name, colour) in enumerate(COLOUR_OF.items(), start=1):
                 known = {
-                    row: line[column] for row, line in enumerate(lines) if isinstance(line[column], float)
+                    row + 0.27 * (place - 2): Range(cell, cell, cell) if isinstance(cell, float) else cell
+                    for row, line in enumerate(lines)
+                    if isinstance(cell := line[place], float | Range)
                 }
-                places, colour = [row + 0.27 * (column - 2) for row in known], ("C6", "C1", "C0")[column - 1]
                 if known:
-                    drawn = axes.barh(places, list(known.values()), 0.25, label=name, color=colour)
-                    axes.bar_label(drawn, fmt="%.1f", padding=2, fontsize=8)
+                    values = [each.value for each in known.values()]
+                    reach = [
+                        *zip(
+                            *((value - low, high - value) for value, low, high in known.values()), strict=True
+                        )
+                    ]
+                    drawn = axes.barh([*known], values, 0.25, xerr=reach, label=name, color=colour)
+                    axes.bar_label(drawn, [f"{value:.1f}" for value in values], padding=2, fontsize=8)
             axes.set_yticks(range(len(lines)), [line.measure for line in lines])
-            axes.set(title=title, ylim=(len(lines) - 0.5, -0.5))
+            axes.set_ylim(len(lines) - 0.5, -0.5)
+            axes.margins(x=0.08)
             figure.legend(loc="outside lower center", ncols=3)
 
 
 @dataclass(frozen=True)
 class Part:
+    name: str
     title: str
     build: Callable[[Sheet], None]
     data: tuple[str, ...] = ()
