@@ -62,17 +62,17 @@ def dead_man():
             f"body.devices.base.options.port={bridge.port}",
             "navigation.start={x=-0.8,y=-3.5,degrees=90}",
         ]
-        with running("lara", "--robot=lara-ros", *(f"--set={each}" for each in settings)) as (lara, ready):
-            print("activity tea", file=lara.stdin, flush=True)
+        with running("lara", "--robot=lara-ros", *(f"--set={each}" for each in settings)) as lara:
+            lara.type("activity tea")
             for _ in range(STOPS):
                 wait_until(lambda: bridge.velocities and bridge.velocities[-1][2] != STILL)
                 time.sleep(0.537)
-                os.kill(ready["pids"]["brain"], signal.SIGSTOP)
+                os.kill(lara.pids["brain"], signal.SIGSTOP)
                 frozen = time.monotonic()
                 while bridge.velocities[-1][2] != STILL:
                     time.sleep(0.002)
                 delays.append((time.monotonic() - frozen) * 1000)
-                os.kill(ready["pids"]["brain"], signal.SIGCONT)
+                os.kill(lara.pids["brain"], signal.SIGCONT)
     print(f"a frozen brain stops a ROS base after {median(delays):.0f} ms; at worst {max(delays):.0f} ms")
 
 

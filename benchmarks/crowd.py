@@ -14,9 +14,9 @@ TAPPING = [*FINGER, *STOPWATCH, "--set", "body.devices.touch.options.period=0.50
 def measure(profile, count):
     with tempfile.TemporaryDirectory() as folder:
         began = time.perf_counter()
-        with running(*(f"r{n}={profile}" for n in range(count)), *TAPPING, folder=folder) as (process, _):
+        with running(*(f"r{n}={profile}" for n in range(count)), *TAPPING, folder=folder) as run:
             start = time.perf_counter() - began
-            share, memory = at_rest(process.pid)
+            share, memory = at_rest(run.process.pid)
         return start, share, memory, delays_in(folder)
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import statistics
 import tempfile
-import threading
 import time
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import partial
@@ -48,8 +47,8 @@ def press_in_turn(page, buttons, watched):
 
 def clicks(browser):
     """The head turns the pet's cheeks orange, and picking it up turns them yellow."""
-    with running("pet", *EAGER) as (_, ready):
-        page = open_page(browser, ready["dashboard"])
+    with running("pet", *EAGER) as run:
+        page = open_page(browser, run.ready["dashboard"])
         buttons = [page.get_by_role("button", name=name, exact=True) for name in ("head", "pick it up")]
         rows = {"the pet's cheeks": press_in_turn(page, buttons, ["[data-part=cheeks]", "fill"])}
         page.close()
@@ -68,7 +67,7 @@ def stream_of(address):
 
 def round_trips():
     """The same clicks without a browser: from the page's socket, through five processes, and back."""
-    with running("pet", *EAGER) as (_, ready), connect(stream_of(ready["dashboard"]), max_queue=None) as page:
+    with running("pet", *EAGER) as run, connect(stream_of(run.ready["dashboard"]), max_queue=None) as page:
         delays = []
         for sensor, cheeks in islice(cycle([("touch.head", "orange"), ("imu.moved", "yellow")]), CLICKS):
             time.sleep(0.043)
@@ -108,15 +107,12 @@ def open_pages(name, opened, rounds):
     """The pet is tapped 40 times a second throughout. Spells with and without pages take turns."""
     spells = {nullcontext: [], opened: []}
     with tempfile.TemporaryDirectory() as folder:
-        with running("pet", *FINGER, *STOPWATCH, folder=folder) as (process, ready):
-            reading = threading.Thread(target=process.stdout.read)
-            reading.start()
+        with running("pet", *FINGER, *STOPWATCH, folder=folder) as run:
             for pages in [*[nullcontext, opened] * rounds, nullcontext]:
-                with pages(ready["dashboard"]):
+                with pages(run.ready["dashboard"]):
                     time.sleep(AFTER_LINGER if pages is nullcontext else 0.5)
                     spells[pages].append((time.monotonic(), time.monotonic() + ROUND_SECONDS))
                     time.sleep(ROUND_SECONDS)
-        reading.join()
         sent = json.loads(Path(folder, "sent.json").read_text())
         received = json.loads(Path(folder, "received.json").read_text())["played"]
     taps = list(zip(sent, received, strict=False))
@@ -128,9 +124,9 @@ def open_pages(name, opened, rounds):
 
 
 def one_page(browser):
-    with running("pet") as (process, ready):
-        page = open_page(browser, ready["dashboard"])
-        processes = [parent := psutil.Process(process.pid), *parent.children()]
+    with running("pet") as run:
+        page = open_page(browser, run.ready["dashboard"])
+        processes = [parent := psutil.Process(run.process.pid), *parent.children()]
         before = cpu_seconds(processes)
         time.sleep(5)
         print(f"the pet at rest with one page open: {(cpu_seconds(processes) - before) / 5:.1%} of a core")

@@ -6,13 +6,14 @@ With MINUTES, the friend lives that long in real time. Otherwise the lives are s
 import sys
 import tempfile
 import time
-from collections import deque
 from pathlib import Path
 from random import Random
 
 import psutil
+from msgspec.json import encode
 
-from benchmarks.launching import COMPANION, Running
+from benchmarks.launching import running
+from benchmarks.rest import cpu_seconds
 from companion.assembly import assemble
 from companion.config.launch import Launch
 from companion.config.profile import load_profile
@@ -24,7 +25,7 @@ PARTS = 6
 
 
 def holdings(processes):
-    memory = sum(each.memory_info().rss for each in processes) / 1e6
+    memory = sum(each.memory_full_info().uss for each in processes) / 1e6
     return f"{memory:.1f} MB, {sum(each.num_fds() for each in processes)} open files"
 
 
@@ -48,12 +49,13 @@ def simulated(profile, days):
         carer = Carer(simulation, Random(0)) if profile == "mini" else None
         for part in range(1, PARTS + 1):
             steps, began = simulation.brain.steps, time.process_time()
-            deque(carer.live(days * part / PARTS) if carer else household(simulation, days / PARTS), maxlen=0)
+            events = carer.live(days * part / PARTS) if carer else household(simulation, days / PARTS)
+            printed = sum(len(encode(event)) + 1 for event in events) / (days * 24 / PARTS) / 1e3
             each = (time.process_time() - began) / (simulation.brain.steps - steps) * 1e6
             stored = sum(file.stat().st_size for file in Path(folder).iterdir()) / 1e3
             print(
                 f"{profile}, day {simulation.now / DAY:5.2f}: {holdings([psutil.Process()])}, "
-                f"{each:.0f} µs a step, {stored:.0f} kB stored",
+                f"{each:.0f} µs a step, {stored:.0f} kB stored, {printed:.0f} kB of events an hour",
                 flush=True,
             )
 
@@ -62,22 +64,18 @@ def real(minutes):
     with tempfile.TemporaryDirectory() as folder:
         rows = (f"{when:.3f},{sensor},{value}" for when, sensor, value in random_life(minutes * 60, 1))
         (scenario := Path(folder, "life.csv")).write_text("\n".join(["time,sensor,value", *rows]))
-        run = Running(
-            [*COMPANION, "run", "friend", "--json", "--scenario", scenario, "--state-dir", folder],
-            Path(folder),
-        )
-        try:
-            run.wait_for("ready")
+        with running("friend", "--scenario", scenario, folder=folder) as run:
             for part in range(1, PARTS + 1):
-                time.sleep(minutes * 60 / PARTS)
-                family = [parent := psutil.Process(run.process.pid), *parent.children()]
-                print(f"friend, minute {minutes * part / PARTS:.0f}: {holdings(family)}", flush=True)
-            events = run.stop()
-        finally:
-            run.kill()
-        print(
-            f"{len(events)} events; faults: {[each['reason'] for each in events if each['event'] == 'fault']}"
-        )
+                before = cpu_seconds(
+                    family := [parent := psutil.Process(run.process.pid), *parent.children()]
+                )
+                time.sleep(seconds := minutes * 60 / PARTS)
+                share = (cpu_seconds(family) - before) / seconds
+                print(
+                    f"friend, minute {minutes * part / PARTS:.0f}: {holdings(family)}, {share:.1%} of a core"
+                )
+        faults = [each["reason"] for each in run.events if each["event"] == "fault"]
+        print(f"{len(run.events)} events, {run.errors.stat().st_size} bytes of errors; faults: {faults}")
 
 
 if __name__ == "__main__":

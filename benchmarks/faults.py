@@ -1,130 +1,120 @@
 """Seeded faults in real runs of every profile: `python -m benchmarks.faults [COUNT]`.
 
-It needs root, for a small file system of its own, and Debian's faketime. After each fault the robot must
-answer again or stop with a reason, keep every offer that it reported, and leave no process behind.
+It needs root, for a small file system of its own, and Debian's faketime. After each fault the robot must say
+what happened, answer again or stop, keep every offer that it reported, and leave no process behind.
+Each fault returns the seconds until the robot was back, if it can be.
 """
 
-import json
 import os
 import signal
 import socket
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from random import Random
+from statistics import median
 
+import msgspec
 import psutil
 import zmq
 
-from benchmarks.launching import COMPANION, Running
-from companion.config.profile import load_profile
+from benchmarks.trial import UNRULY, Trial, assert_gone
 from companion.config.shipped import shipped
 
-FLOOD = [
-    f"--set=body.devices.flood.driver={Path(__file__).parent / 'probes' / 'flood.py'}",
-    "--set=body.devices.flood.sensors.chatter.kind=switch",
-    "--set=body.devices.flood.cues.flood.kind=switch",
-]
+BACK_WITHIN = 2.0
+AT_ONCE = 2  # a trial mostly waits
 
 
-class Trial:
-    """One run of one profile. Each fault returns the seconds until it was back, if that applies."""
-
-    def __init__(self, profile, random, cleanup):
-        self.profile, self.random, self.cleanup = profile, random, cleanup
-        self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
-        self.state = self.folder / "state"
-        self.state.mkdir()
-        self.remembers = "memory" in load_profile(profile).robot.working
-        self.command = [*COMPANION, "run", profile, "--json", "--state-dir", self.state]
-        self.run, self.pids, self.status = None, {}, 0
-
-    def start(self, *options, env=None):
-        self.run = Running([*self.command, *options], self.folder, env)
-        self.cleanup.callback(self.run.kill)
-        self.pids = self.run.wait_for("ready")["pids"]
-        self.offer()
-        time.sleep(self.random.uniform(0, 0.3))
-
-    def offer(self):
-        if self.remembers:
-            self.run.type("rfid", f"rfid {(card := self.random.choice(['pizza', 'milk', 'book']))}")
-            self.run.wait_for("offer", object=card)
-            self.run.type("rfid")
-
-    def answers(self, since=None):
-        since = since or time.monotonic()
-        self.run.type("wizard.stop 1")
-        self.run.wait_for("stop", on=True)
-        self.run.type("wizard.stop 0")
-        self.run.wait_for("stop", on=False)
-        return time.monotonic() - since
-
-    def finish(self):
-        if self.run is None:
-            return
-        self.answers()
-        family = psutil.Process(self.run.process.pid).children(recursive=True)
-        offers = [event for event in self.run.stop(status=self.status) if event["event"] == "offer"]
-        assert not psutil.wait_procs(family, 10)[1], "a process was left behind"
-        if self.remembers:
-            export = [*COMPANION, "memory", "export", self.profile, "--state-dir", self.state]
-            assert len(json.loads(subprocess.check_output(export))["offers"]) >= len(offers) > 0
-
-    def refusal(self, *options):
-        """What it says, if it will not start; it may instead run for a moment."""
-        command = [*self.command, "--duration", "0.2", *map(str, options)]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-        assert "Traceback" not in done.stderr, done.stderr
-        return done.stderr if done.returncode else ""
-
-    def mount(self, options):
-        subprocess.run(["mount", "-t", "tmpfs", "-o", options, "none", self.state], check=True)
-        self.cleanup.callback(subprocess.run, ["umount", "--lazy", self.state], check=True)
-
-    def strike(self, how):
-        self.start()
-        name, began = self.random.choice(sorted(self.pids)), time.monotonic()
-        os.kill(self.pids[name], how)
-        self.run.wait_for("fault", process=name)
-        self.run.wait_for("recovered", process=name)
-        return self.answers(began)
+def strike(trial, how):
+    trial.start()
+    name, began = trial.random.choice(sorted(trial.run.pids)), time.monotonic()
+    os.kill(trial.run.pids[name], how)
+    trial.unattended_from = began if name == "brain" else None
+    trial.run.wait_for("fault", process=name)
+    trial.run.wait_for("recovered", process=name)
+    return trial.answers(began)
 
 
-def kill(trial):
-    return trial.strike(signal.SIGKILL)
+def hold_still(trial, pids):
+    seconds = trial.random.uniform(0.3, 5)
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    time.sleep(seconds)
+    for pid in trial.random.sample(pids, len(pids)):
+        os.kill(pid, signal.SIGCONT)
+    took = trial.answers()
+    if seconds > 2:
+        trial.told("notice", "held up")
+    assert not [each for each in trial.run.events if "restarted" in each.get("reason", "")], (
+        "a needless restart"
+    )
+    return took
 
 
-def freeze(trial):
-    return trial.strike(signal.SIGSTOP)
+def kill_a_process(trial):
+    return strike(trial, signal.SIGKILL)
+
+
+def freeze_a_process(trial):
+    return strike(trial, signal.SIGSTOP)
+
+
+def hang_a_driver(trial):
+    trial.start(*UNRULY)
+    began = time.monotonic()
+    trial.run.type("hang 1")
+    trial.told("fault", "hung")
+    trial.run.wait_for("recovered", process="unruly")
+    return trial.answers(began)
+
+
+def kill_the_supervisor(trial):
+    trial.start()
+    family, trial.unattended_from = trial.family(), time.monotonic()
+    trial.run.kill()
+    assert_gone(family)
+
+
+def freeze_the_supervisor(trial):
+    trial.start()
+    return hold_still(trial, [trial.run.process.pid])
+
+
+def suspend_and_resume(trial):
+    trial.start()
+    return hold_still(trial, [trial.run.process.pid, *trial.run.pids.values()])
 
 
 def flood_a_sensor(trial):
-    trial.start(*FLOOD)
+    trial.start(*UNRULY)
     trial.run.type("flood 1")
-    time.sleep(1)
+    trial.run.wait_for("fault", sensor="chatter")
+    time.sleep(trial.random.uniform(0, 1))
     return trial.answers()
 
 
 def flood_the_input(trial):
-    trial.start(*FLOOD)
+    trial.start(*UNRULY)
     trial.run.type(*["flood 0", "wizard.mute 0"] * 10_000)
     return trial.answers()
 
 
-def send_nonsense(trial):
+def send_malformed_messages(trial):
     trial.start()
-    sockets = psutil.Process(trial.pids["brain"]).net_connections("unix")
-    with zmq.Context() as context, context.socket(zmq.DEALER) as stray:
-        stray.connect("ipc://" + next(each.laddr for each in sockets if each.laddr.endswith("-brain")))
-        for _ in range(500):
-            stray.send(trial.random.randbytes(trial.random.randrange(200)))
-        assert "malformed" in trial.run.wait_for("fault", process="brain")["reason"]
+    random, sockets = trial.random, psutil.Process(trial.run.pids["brain"]).net_connections("unix")
+    brain = Path(next(each.laddr for each in sockets if each.laddr.endswith("-brain")))
+    shapes = [None, [], {"type": "Hello"}, {"life": "one"}, [[[[0]]]], "touch.head"]
+    for address in (brain.with_name("supervisor"), brain):
+        with zmq.Context() as context, context.socket(zmq.DEALER) as stray:
+            stray.connect(f"ipc://{address}")
+            for _ in range(250):
+                stray.send(random.randbytes(random.randrange(200)))
+                stray.send(msgspec.msgpack.encode(random.choice(shapes)))
+    trial.told("fault", "malformed")
     return trial.answers()
 
 
@@ -165,25 +155,15 @@ def jump_the_clock(trial):
     trial.start(env=os.environ | faked | {"FAKETIME_DONT_FAKE_MONOTONIC": "1", "PYTHONPATH": path})
     (draft := trial.folder / "draft").write_text(f"{trial.random.choice([-9000, -1, 1, 12, 9000]):+}h")
     draft.replace(offset)
-    time.sleep(2.5)
+    trial.told("notice", "the clock jumped")
     took = trial.answers()
     trial.offer()
     return took
 
 
-def suspend(trial):
-    trial.start()
-    everyone = [trial.run.process.pid, *trial.pids.values()]
-    for how, seconds in ((signal.SIGSTOP, trial.random.uniform(0.3, 6)), (signal.SIGCONT, 0)):
-        for pid in everyone:
-            os.kill(pid, how)
-        time.sleep(seconds)
-    return trial.answers()
-
-
 def close_the_output(trial):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen(trial.command, text=True, **pipes) as process:
+    with subprocess.Popen(trial.command, cwd=trial.folder, text=True, **pipes) as process:
         trial.cleanup.callback(process.kill)
         process.stdout.readline()
         family = psutil.Process(process.pid).children()
@@ -191,49 +171,60 @@ def close_the_output(trial):
         print("wizard.stop 1", file=process.stdin, flush=True)
         assert process.wait(60) == 1
         assert "standard output" in process.stderr.read()
-    assert not psutil.wait_procs(family, 10)[1], "a process was left behind"
+    assert_gone(family)
 
 
-FAULTS = [
-    kill,
-    freeze,
+FAULTS = [  # their number shares no factor with that of the profiles, so the seeds go through every pairing
+    kill_a_process,
+    freeze_a_process,
+    hang_a_driver,
+    kill_the_supervisor,
+    freeze_the_supervisor,
+    suspend_and_resume,
     flood_a_sensor,
     flood_the_input,
-    send_nonsense,
+    send_malformed_messages,
     fill_the_disk,
     make_the_state_read_only,
     take_the_port,
     jump_the_clock,
-    suspend,
     close_the_output,
 ]
 
 
 def attempt(seed):
-    """Seeds go through every pairing of fault and profile before any comes twice."""
+    """The seconds until the robot was back, and until its actuators halted, where those apply."""
     profiles, fault = list(shipped("profile")), FAULTS[seed % len(FAULTS)]
     with ExitStack() as cleanup:
         trial = Trial(profiles[seed % len(profiles)], Random(seed), cleanup)
         took = fault(trial)
         trial.finish()
-    return took
+        return took, trial.unattended_from and trial.seconds_to_halt()
 
 
 def main():
-    times, failures = defaultdict(list), 0
-    for seed in range(count := int(sys.argv[1]) if sys.argv[1:] else 55):
-        name = FAULTS[seed % len(FAULTS)].__name__.replace("_", " ")
-        try:
-            times[name].append(attempt(seed))
-        except AssertionError as failure:
-            failures += 1
-            print(f"seed {seed}, {name}: {str(failure)[-1500:]}", flush=True)
+    count = int(sys.argv[1]) if sys.argv[1:] else len(FAULTS) * len(shipped("profile"))
+    times, halts = defaultdict(list), []
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        for seed, outcome in enumerate([pool.submit(attempt, seed) for seed in range(count)]):
+            name = FAULTS[seed % len(FAULTS)].__name__.replace("_", " ")
+            if failure := outcome.exception():
+                print(f"seed {seed}, {name}: {failure!r:.1500}", flush=True)
+                continue
+            took, halted = outcome.result()
+            times[name].append(took)
+            halts += [halted] if halted else []
+            if took and took > BACK_WITHIN:
+                print(f"seed {seed}, {name}: back only after {took:.2f} s", flush=True)
     for name, outcomes in times.items():
         seconds = [each for each in outcomes if each is not None]
-        back = seconds and f", back in {statistics.median(seconds):.2f} s, at worst {max(seconds):.2f} s"
+        back = seconds and f", back in {median(seconds):.2f} s, at worst {max(seconds):.2f} s"
         print(f"{name}: {len(outcomes)} met{back or ''}")
-    print(f"{count - failures} of {count} faults were met")
-    sys.exit(bool(failures))
+    if halts:
+        print(f"{len(halts)} times the actuators lost their brain, and halted within {max(halts):.3f} s")
+    met = sum(map(len, times.values()))
+    print(f"{met} of {count} faults were met")
+    sys.exit(met < count)
 
 
 if __name__ == "__main__":

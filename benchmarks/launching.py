@@ -14,24 +14,6 @@ from pathlib import Path
 COMPANION = [sys.executable, "-m", "companion"]
 
 
-@contextmanager
-def running(*arguments, folder=None, within=()):
-    """Gives the process and its `ready` event, and stops it cleanly afterwards."""
-    with tempfile.TemporaryDirectory() as scratch:
-        command = [*within, *COMPANION, "run", "--json", "--state-dir", scratch, *map(str, arguments)]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, cwd=folder or Path(scratch), text=True, **pipes) as process:
-            try:
-                yield process, wait_for(process, "ready")
-            finally:
-                process.terminate()
-                process.stdout.read()
-
-
-def wait_for(process, event):
-    return next(found for found in map(json.loads, process.stdout) if found["event"] == event)
-
-
 class Running:
     """A `companion run --json` in a process of its own."""
 
@@ -60,6 +42,10 @@ class Running:
                     return found
         raise AssertionError(f"No {event} {fields} in {self.events[-30:]}\n{self.errors.read_text()}")
 
+    def wait_until_ready(self):
+        self.ready = self.wait_for("ready")
+        self.pids = self.ready["pids"]
+
     def type(self, *lines):
         print(*lines, sep="\n", file=self.process.stdin, flush=True)
 
@@ -76,3 +62,17 @@ class Running:
         self.process.wait()
         with suppress(BrokenPipeError):
             self.process.stdin.close()
+
+
+@contextmanager
+def running(*arguments, folder=None, within=()):
+    """Gives a companion that is `ready`, with a memory of its own, and stops it cleanly afterwards."""
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [*within, *COMPANION, "run", "--json", "--state-dir", scratch, *map(str, arguments)]
+        run = Running(command, Path(folder or scratch))
+        try:
+            run.wait_until_ready()
+            yield run
+            run.stop()
+        finally:
+            run.kill()

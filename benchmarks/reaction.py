@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 import zmq
 
-from benchmarks.launching import running, wait_for
+from benchmarks.launching import running
 from benchmarks.probes.finger import PERIOD
 
 PROBES = Path(__file__).parent / "probes"
@@ -29,9 +29,9 @@ SAMPLES = 600
 def companion_delays(*arguments, samples=SAMPLES):
     """Milliseconds for each tap, through the whole of `companion run`."""
     with tempfile.TemporaryDirectory() as folder:
-        with running(*arguments, *FINGER, *STOPWATCH, folder=folder) as (process, _):
+        with running(*arguments, *FINGER, *STOPWATCH, folder=folder) as run:
             for _ in range(samples + 5):
-                wait_for(process, "expression")
+                run.wait_for("expression")
         return delays_in(folder)
 
 
@@ -85,11 +85,11 @@ def relay_delays(poll_period):
 def halt_delay(how):
     """Milliseconds from the brain's death or freezing until the actuators stop."""
     with tempfile.TemporaryDirectory() as folder:
-        with running("pet", *STOPWATCH, folder=folder) as (process, ready):
+        with running("pet", *STOPWATCH, folder=folder) as run:
             time.sleep(1)
             killed = time.monotonic()
-            os.kill(ready["pids"]["brain"], how)
-            wait_for(process, "recovered")
+            os.kill(run.pids["brain"], how)
+            run.wait_for("recovered")
         halts = json.loads(Path(folder, "received.json").read_text())["halted"]
     return (min(halt for halt in halts if halt > killed) - killed) * 1000
 

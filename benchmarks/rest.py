@@ -48,11 +48,11 @@ def main():
     print(f"one bare process: {bare_share:.2f}% of a core, {bare_memory:.0f} MB")
     for profile in sys.argv[1:] or shipped("profile"):
         began = time.perf_counter()
-        with running(profile) as (process, ready):
+        with running(profile) as run:
             start = time.perf_counter() - began
-            share, memory = at_rest(process.pid)
+            share, memory = at_rest(run.process.pid)
         print(
-            f"{profile:7} ready in {start:.2f} s; {len(ready['pids']) + 1} processes, {share:.2f}% of a core "
+            f"{profile:7} ready in {start:.2f} s; {len(run.pids) + 1} processes, {share:.2f}% of a core "
             f"({share / bare_share:.0f} x) and {memory:.0f} MB ({memory / bare_memory:.1f} x)"
         )
 

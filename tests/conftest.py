@@ -49,7 +49,7 @@ def running(tmp_path):
     def start(*arguments, program=("-m", "companion", "run", "--json"), within=()):
         command = [*within, sys.executable, *program, *map(str, arguments)]
         started.append(companion := Running(command, tmp_path))
-        companion.ready = companion.wait_for("ready")
+        companion.wait_until_ready()
         return companion
 
     yield start

@@ -91,6 +91,15 @@ class Recovered(Health):
     pass
 
 
+class Notice(Event):
+    """Something befell the computer, and the robot has carried on."""
+
+    reason: str
+
+    def describe(self) -> str:
+        return self.reason
+
+
 class Finished(Event):
     counts: dict[str, int]
     mean_delay: float | None

@@ -10,7 +10,7 @@ from companion.assembly.watchdog import watching
 from companion.brain.brain import Brain
 from companion.devices.rack import import_own_drivers
 from companion.messages import CLOCK, CLOSING, Reading
-from companion.messages.events import Fault
+from companion.messages.events import Fault, Notice
 from companion.messages.room import ROOM
 from companion.messages.wire import Feed, Happened, Keepsakes, Report, ToChild, ToRoom
 from companion.problems import BadInput
@@ -24,6 +24,7 @@ CALL_PERIOD = 0.01
 CHORE_PERIOD = 0.25
 MIND_PERIOD = 0.1
 CLOCK_JUMP = timedelta(seconds=2)
+MOMENT = "%Y-%m-%d %H:%M:%S"
 
 
 def live(child: Child) -> None:
@@ -35,8 +36,7 @@ def live(child: Child) -> None:
     aside: Link[ToChild] = child.network.connect(brief.supervisor, brief.address + ASIDE, ToChild, queue=100)
 
     def complain(reason: str) -> None:
-        when, robot = round(child.now(), 6), brief.launch.profile.name
-        aside.send(Happened([Fault(process=BRAIN, reason=reason, time=when, robot=robot)]))
+        aside.send(Happened([child.stamped(Fault(process=BRAIN, reason=reason))]))
 
     go = child.wait_for_go(link.address)
     with watching(brain, complain, may_change=brief.watch):
@@ -118,6 +118,10 @@ class BrainLoop:
             expected = self.brain.local_time + timedelta(seconds=self.child.now() - self.brain.now)
             if abs((actual := datetime.now()) - expected) > CLOCK_JUMP:
                 self._step([Reading(CLOCK, actual.isoformat(), self.child.now())])
+                reason = (
+                    f"the clock jumped from {expected:{MOMENT}} to {actual:{MOMENT}}, which it now follows"
+                )
+                self.child.report(Notice(reason))
         if (malformed := self.devices.link.malformed) > 10 * self.malformed:
             self.malformed = malformed
             self._fault(f"malformed messages dropped so far: {malformed}")

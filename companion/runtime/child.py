@@ -113,7 +113,7 @@ class Child:
     def show_life(self) -> None:
         self.supervisor.send(Alive(self.unanswered.asked if self.unanswered else None))
         self.unanswered = None
-        system.die_unless_renewed(math.ceil(self.brief.patience) + 2, native=self.brief.native)
+        system.die_unless_renewed(self.brief.patience + 1, native=self.brief.native)
 
     def show(self, sight: Moved | Mind | None) -> None:
         if sight:
@@ -129,6 +129,13 @@ class Child:
                 self.unanswered, self.watched = word, math.isfinite(word.period)
                 self.look_period = min(self.brief.look_period, word.period)
             self.quitting |= isinstance(word, Quit)
+
+    def stamped(self, event: Event) -> Event:
+        event.time, event.robot = round(self.now(), 6), self.brief.launch.profile.name
+        return event
+
+    def report(self, event: Event) -> None:
+        self.tell([self.stamped(event)])
 
     def tell(self, events: list[Event]) -> None:
         if events:

@@ -10,6 +10,7 @@ from companion.devices.rack import Rack
 from companion.messages import Command, Payload, Reading, revive
 from companion.messages.wire import Feed, Moved, Orders, Report
 from companion.runtime.child import ALIVE_PERIOD, Child, next_beat
+from companion.runtime.floodgate import Floodgate
 from companion.runtime.link import Link
 
 HEARTBEAT = 0.1
@@ -38,6 +39,7 @@ class DeviceLoop:
         """Only an actuator, or a reading that may be lost, needs the brain's answer ten times a second."""
         self.levels: dict[str, Reading] = {}
         self.unacknowledged: deque[Reading] = deque(maxlen=MOST_UNACKNOWLEDGED)
+        self.floodgate = Floodgate(child.report)
         self.numbered = 0
         self.brain_life = 0
         self.halts = 0
@@ -104,11 +106,14 @@ class DeviceLoop:
     def _report(self, now: float, readings: list[Reading]) -> None:
         streams: list[Reading] = []
         new: list[Reading] = []
+        sensors = self.robot.sensors
         for reading in readings:
-            sensor = self.robot.sensors[reading.sensor]
-            (streams if sensor.kind == "stream" else new).append(reading)
-            if sensor.is_level:
+            if sensors[reading.sensor].is_level:  # even in a flood, the heartbeat has the latest
                 self.levels[reading.sensor] = reading
+        for reading in self.floodgate.let_through(now, readings):
+            (streams if sensors[reading.sensor].kind == "stream" else new).append(reading)
+        if not (new or streams or now >= self.next_heartbeat):
+            return
         self.unacknowledged.extend(new)
         self.numbered += len(new)
         levels = None

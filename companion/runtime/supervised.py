@@ -18,7 +18,7 @@ from companion.runtime.system import apart_from_terminal, is_stopped
 FIRST_BACK_OFF = 0.25
 LONGEST_BACK_OFF = 10.0
 SETTLED = 30.0  # seconds of good health after which earlier failures are forgotten
-SUSPICIOUS = 1.25  # seconds of silence after which we ask the system whether it is running at all
+SUSPICIOUS = 1.1  # seconds of silence after which we ask the system whether it is running at all
 # -P keeps a user's own queue.py or random.py, in the folder where they run, from standing in for Python's.
 START = (
     f"import sys; sys.path.append({str(Path(__file__).parents[2])!r}); "

@@ -16,7 +16,7 @@ from companion.assembly.room import SharedRoom
 from companion.config.launch import Launch
 from companion.config.scenario import Cue
 from companion.messages import KEPT, LOST, Event, Payload, revive
-from companion.messages.events import Fault, Ready, Recovered
+from companion.messages.events import Fault, Notice, Ready, Recovered
 from companion.messages.room import EndTurn
 from companion.messages.wire import (
     Alive,
@@ -36,7 +36,7 @@ from companion.messages.wire import (
     Word,
 )
 from companion.problems import BadInput, CouldNotRun, Problem
-from companion.runtime.child import ASIDE, BRAIN, Brief, main
+from companion.runtime.child import ALIVE_PERIOD, ASIDE, BRAIN, Brief, main
 from companion.runtime.forking import can_fork, copies
 from companion.runtime.guest import Guest
 from companion.runtime.link import READABLE, Link, Network, Site, wait
@@ -44,7 +44,9 @@ from companion.runtime.member import Member
 from companion.runtime.supervised import Supervised
 
 QUIT_GRACE = 2.0
-OVERSLEPT = 0.5
+LONGEST_SLEEP = 1.1 * ALIVE_PERIOD  # so that a suspension shows before any child seems silent
+OVERSLEPT = 0.2
+WORTH_TELLING = 1.0
 ROW_SPACING = 0.005  # keeps rows of one instant in their order when different processes take them
 MOST_ROWS_AT_ONCE = 100
 
@@ -143,7 +145,8 @@ class Supervisor:
     def _supervise(self, rows: deque[Cue], duration: float, example: bool) -> None:
         sources = [(self._link.socket, READABLE), (self._bell.fileno(), READABLE)]
         while not self._stopping and self.now() < duration:
-            wake = min(child.due for child in self.children.values())
+            began = time.monotonic()
+            wake = min(began + LONGEST_SLEEP, *(child.due for child in self.children.values()))
             if self._origin is not None:
                 if example and self._typed:
                     rows.clear()
@@ -154,10 +157,19 @@ class Supervisor:
                 self._bell.recv(4096)
             self._listen()
             now = time.monotonic()
+            if now - wake > OVERSLEPT:
+                self._resume(now, now - max(wake, began))
             for child in self.children.values():
-                if child.process and now - wake > OVERSLEPT:  # we were suspended: silence proves nothing
-                    child.heard(now)
                 self._look_after(child, now)
+
+    def _resume(self, now: float, lost: float) -> None:
+        """We were suspended, so the children's silence proves nothing."""
+        for child in self.children.values():
+            if child.process:
+                child.heard(now)
+        if self._origin is not None and lost > WORTH_TELLING:
+            for member in self.members.values():
+                self._emit(member, Notice(f"the companion was held up for over {lost:.1f} s, and carries on"))
 
     def now(self) -> float:
         return 0.0 if self._origin is None else time.monotonic() - self._origin

@@ -1,15 +1,18 @@
 """Every call that only some operating systems have. With `native` off, none of them is made."""
 
+import ctypes
 import os
 import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 PR_SET_PDEATHSIG = 1
+SECOND_CHANCE = 1.5
 LONGEST_SOCKET_PATH = 100  # macOS allows 103 bytes, Linux 107
 
 
@@ -24,18 +27,25 @@ def apart_from_terminal() -> dict[str, Any]:
     return {"start_new_session": True}
 
 
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
 def thaw_when_orphaned(*, native: bool) -> None:
     """A frozen child cannot see its parent's pipe close. SIGKILL would leave its motors on, so wake it."""
     if native and sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGCONT)
+        _libc().prctl(PR_SET_PDEATHSIG, signal.SIGCONT)
 
 
-def die_unless_renewed(seconds: int, *, native: bool) -> None:
+def die_unless_renewed(seconds: float, *, native: bool) -> None:
     """The last resort for an orphan that hangs in C code, where no Python thread can end it."""
     if native and sys.platform != "win32":
-        signal.alarm(seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds, SECOND_CHANCE)
+        # The timer also runs out while a healthy process is suspended. A System V handler, which here does
+        # nothing, takes one signal and then gives way to the default, which kills.
+        if forgive_once := getattr(_libc(), "sysv_signal", None):
+            forgive_once(signal.SIGALRM, _libc().getpid)
 
 
 def is_stopped(child: int) -> bool:

@@ -4,15 +4,15 @@ import sys
 from pathlib import Path
 
 from benchmarks.browsing import chromium, open_page
-from benchmarks.launching import running, wait_for
+from benchmarks.launching import running
 
 
 def take(browser, file):
-    with running("pet", "--seed", 1) as (pet, ready):
-        page = open_page(browser, ready["dashboard"], device_scale_factor=1.25)
+    with running("pet", "--seed", 1) as pet:
+        page = open_page(browser, pet.ready["dashboard"], device_scale_factor=1.25)
         for name in ("“hello”", "give it the toy", "whiskers", "back", "head"):
             page.get_by_role("button", name=name, exact=True).click()
-            wait_for(pet, "expression")
+            pet.wait_for("expression")
             page.wait_for_timeout(600)
         page.locator(".events summary", has_text="touch_head").click()
         page.screenshot(path=file)

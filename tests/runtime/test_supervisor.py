@@ -149,6 +149,48 @@ def test_no_process_outlives_a_killed_supervisor(running, way):
     until(lambda: not any(map(alive, pids.values())))
 
 
+def test_an_orphan_that_hangs_in_c_code_ends_too(running, tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "import ctypes, pathlib\nfrom companion import Driver\nclass Stuck(Driver):\n    is_mock = True\n"
+        "    def feed(*_):\n"
+        "        pathlib.Path('stuck').touch()\n"
+        "        lock, libc = ctypes.create_string_buffer(64), ctypes.PyDLL(None)\n"
+        "        libc.pthread_mutex_lock(lock), libc.pthread_mutex_lock(lock)"
+    )
+    pet = running("pet", "--no-dashboard", "--set", "body.devices.imu.driver=stuck.py")
+    pet.type("imu.moved 1")
+    until((tmp_path / "stuck").exists)
+    pet.process.kill()
+    until(lambda: not any(map(alive, pet.pids.values())))
+
+
+def test_a_frozen_process_is_replaced_however_patient_we_are_with_a_busy_one(running):
+    pet = running("pet", "--no-dashboard", "--set", "body.devices.touch.patience=3600")
+    os.kill(pet.pids["sensors"], signal.SIGSTOP)
+    assert "froze" in pet.wait_for("fault", process="sensors")["reason"]
+    answers(pet, "head")
+
+
+@pytest.mark.parametrize(
+    ("at_import", "forked"),
+    [
+        ("", True),
+        ("log = open('log.txt', 'a')", False),
+        ("import threading; threading.Thread(target=threading.Event().wait, daemon=True).start()", False),
+    ],
+    ids=["plain", "open file", "thread"],
+)
+def test_children_share_the_supervisors_memory_unless_a_copy_would_break_a_users_driver(
+    running, tmp_path, at_import, forked
+):
+    (tmp_path / "mine.py").write_text(f"from companion import Driver\n{at_import}\nclass Mine(Driver): pass")
+    pet = running("pet", "--no-dashboard", "--set", "body.devices.mine.driver=mine.py")
+    mine, supervisor = psutil.Process(pet.pids["mine"]), psutil.Process(pet.process.pid)
+    assert (mine.cmdline() == supervisor.cmdline()) is forked
+    assert mine.name() == "pet/mine"
+    answers(pet, "head")
+
+
 def test_on_the_portable_path_a_restarted_brain_is_found_again(running):
     pet = running("pet", program=WAYS["portable"])
     os.kill(pet.ready["pids"]["brain"], signal.SIGKILL)

@@ -33,8 +33,7 @@ class FarChild(Child):
             self._show(event)
 
     def say(self, event: Event) -> None:
-        event.time, event.robot = round(self.now(), 6), self.brief.launch.profile.name
-        self._show(event)
+        self._show(self.stamped(event))
 
 
 class FarLoop(DeviceLoop):

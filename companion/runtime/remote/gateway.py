@@ -111,7 +111,7 @@ class Gateway:
             self._pass_report(now, sender, msgspec.convert(fields, Report))
         elif isinstance(fields, dict) and fields.get("type") == "Happened":
             events = (revive(Event, each) for each in msgspec.convert(fields, Happened).events)
-            self._tell(*(event for event in events if isinstance(event, Health)))
+            self.child.tell([self.child.stamped(event) for event in events if isinstance(event, Health)])
         elif isinstance(fields, dict) and fields.get("type") == "Moved":
             positions = msgspec.convert(fields, Moved).positions.items()
             possible = {
@@ -134,7 +134,7 @@ class Gateway:
             for feed in self.held.values():
                 self.far.send(feed, sender + ASIDE)
         if self.missing_at == math.inf:
-            self._tell(Recovered(process=self.child.brief.name, reason="the other machine has joined"))
+            self.child.report(Recovered(process=self.child.brief.name, reason="the other machine has joined"))
         self.sender, self.heard, self.missing_at = (
             sender,
             now,
@@ -154,11 +154,6 @@ class Gateway:
     def _miss(self) -> None:
         self.missing_at = math.inf
         reason = "the other machine is silent" if self.last else "waiting for `companion device` to join"
-        self._tell(Fault(process=self.child.brief.name, reason=reason))
+        self.child.report(Fault(process=self.child.brief.name, reason=reason))
         if self.last:
             self.brain.send(replace(self.last, readings=[], streams=[], levels=None, lost=True))
-
-    def _tell(self, *events: Event) -> None:
-        for event in events:
-            event.time, event.robot = round(self.child.now(), 6), self.child.brief.launch.profile.name
-        self.child.tell(list(events))

@@ -1,16 +1,19 @@
-"""A switch that chatters at 10 kHz while it is told to."""
+"""A driver that, when told to, chatters at 10 kHz or hangs."""
 
 import math
+import threading
 
 from companion import Driver
 
 RATE = 10_000
 
 
-class Flood(Driver):
+class Unruly(Driver):
     since, sent = math.inf, 0
 
     def feed(self, now, sensor, value):
+        if sensor == "hang":
+            threading.Event().wait()
         self.since, self.sent = now if value else math.inf, 0
 
     def step(self, now):
