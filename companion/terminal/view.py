@@ -1,5 +1,6 @@
 """The live view: the robot as its actuators really are, its mind, and what has just happened."""
 
+import textwrap
 import threading
 import time
 from collections import deque
@@ -112,7 +113,7 @@ class View:
                 portrait.scene | sight.scene,
             )
 
-    def parts(self) -> tuple[Text, ...]:
+    def parts(self, width: int) -> tuple[Text, ...]:
         """All that is shown. Laying it out costs more, and is done only when it has changed."""
         portrait = self.portraits[name := self.keyboard.shown.profile.name]
         said, until = portrait.bubble
@@ -130,36 +131,44 @@ class View:
             portrait.draw(portrait.positions, portrait.scene),
             portrait.gauges(),
             Text(said if time.monotonic() < until else "", "italic"),
-            Text("\n").join([*[Text()] * (RECENT_EVENTS - len(log)), *log, Text(portrait.why, "dim")]),
-            self._help(),
+            Text("\n").join([*[Text()] * (RECENT_EVENTS - len(log)), *log]),
+            Text(portrait.why, "dim"),
+            self._help(width),
         )
 
-    def _help(self) -> Text:
+    def _help(self, width: int) -> Text:
         if self.keyboard.line is not None:
             return Text.assemble(("say, or SENSOR VALUE > ", "bold"), self.keyboard.line, "▏")
         if self.keyboard.complaint:
             return Text(printable(self.keyboard.complaint), "red")
-        keys = {key: line.removesuffix(" 1") for key, line in self.keyboard.keys.items()}
+        keys = {key: _label(line) for key, line in self.keyboard.keys.items()}
         keys |= {"Tab": "next robot"} if self.several else {}
         keys |= {"Enter": "talk", "Space": "stop or go on", "M": "mute", "q": "quit"}
-        joined = (
-            Text.assemble((key, "bold cyan"), f" {does}".replace(" ", "\xa0")) for key, does in keys.items()
-        )
-        return Text.assemble(Text("   ").join(joined), (f"\n{self.page}" if self.page else "", "underline"))
+        # textwrap, unlike rich, keeps to no-break spaces.
+        entries = "   ".join(f"{key} {does}".replace(" ", "\xa0") for key, does in keys.items())
+        listed = Text(textwrap.fill(entries, width))
+        listed.highlight_regex(r"(?m)(?:^|(?<= ))\S+", "bold cyan")
+        return Text.assemble(listed, "\npage: ", (self.page, "underline")) if self.page else listed
+
+
+def _label(line: str) -> str:
+    sensor, _, value = line.removeprefix("person.").partition(" ")
+    return sensor if value == "1" else f"{sensor} {value or 'none'}"
 
 
 def lay_out(console: Console, parts: tuple[Text, ...]) -> RenderableType:
     """In a short terminal the oldest events give way, so that the keys stay in sight."""
-    title, picture, gauges, bubble, log, keys = parts
+    title, picture, gauges, bubble, log, why, keys = parts
     bubble.no_wrap = False  # unlike the rest of its column
     columns = Table.grid(padding=(0, 3))
     columns.add_column(no_wrap=True)
     columns.add_column(no_wrap=True)
     columns.add_row(Group(picture, Panel(bubble, width=36)) if bubble else picture, gauges)
     panel = Panel(columns, title=title, title_align="left", expand=False)
-    above, events, below = (console.render_lines(part, pad=False) for part in (panel, log, keys))
+    above, events, reason, below = (console.render_lines(part, pad=False) for part in (panel, log, why, keys))
     room = max(console.height - len(above) - len(below), 0)
-    return SegmentLines(above + events[max(len(events) - room, 0) :] + below, new_lines=True)
+    dropped = min(max(len(events) + len(reason) - room, 0), len(events))
+    return SegmentLines(above + (events + reason)[dropped : dropped + room] + below, new_lines=True)
 
 
 @contextmanager
@@ -174,7 +183,7 @@ def live_view(supervisor: Supervisor) -> Iterator[None]:
     def paint(live: Live) -> None:
         shown = None
         while not ended.wait(FRAME_SECONDS):
-            if (parts := view.parts()) != shown:
+            if (parts := view.parts(live.console.width)) != shown:
                 live.update(lay_out(live.console, shown := parts), refresh=True)
 
     def listen() -> None:

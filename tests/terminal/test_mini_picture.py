@@ -33,8 +33,16 @@ def test_a_long_sentence_and_the_keys_fit_a_small_terminal():
     console = Console(width=80, height=24)
     said = "Hello! I'm Mini. Show me a card, and we'll find out what I like."
     gauges, log = Text("\n".join("gauge" for _ in range(16))), Text("\n".join(f"event {n}" for n in range(6)))
-    parts = Text("mini"), draw(AT_REST, {}), gauges, Text(said), log, Text("keys\nkeys\nq quit")
+    parts = (
+        Text("mini"),
+        draw(AT_REST, {}),
+        gauges,
+        Text(said),
+        log,
+        Text("why\nand how"),
+        Text("keys\nkeys\nq quit"),
+    )
     with console.capture() as shown:
         console.print(lay_out(console, parts))
     assert len(shown.get().splitlines()) == 24
-    assert all(words in shown.get() for words in ("I like.", "event 5", "q quit"))
+    assert all(words in shown.get() for words in ("I like.", "event 5", "why", "q quit"))
