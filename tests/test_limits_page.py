@@ -29,6 +29,7 @@ CONSTANTS = {
     "robots in a room": "assembly.group: MOST_ROBOTS",
     "people in the mock room": "devices.mock.room: MOST_PEOPLE",
     "events that nobody has read": "terminal.outlet: MOST_WAITING",
+    "readings of one sensor": "runtime.floodgate: MOST_A_SECOND",
     "a message between": "runtime.link: LARGEST_MESSAGE",
     "answers in the attention queue": "brain.attention: LONGEST_QUEUE",
     "sentences waiting": "brain.speaking: LONGEST_QUEUE",
