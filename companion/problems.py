@@ -4,14 +4,20 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 from os import PathLike
 from typing import Self
 
 Source = str | PathLike[str]
 
+MOST_PROBLEMS = 20  # of one file; trees have limits of their own
 MOST_LISTED = 12
 SLIPS = (Exception, SystemExit)
 """What is caught from a user's code, which must not end the companion by calling `sys.exit`."""
+MOST_COMPARED = 1000  # names searched for a suggestion
+LONGEST_MESSAGE = 2000
+# Messages quote files, whose text must not drive the terminal.
+VISIBLE = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +31,13 @@ class Problem:
 
     def __str__(self) -> str:
         place = f"{self.source}:{self.line}" if self.line else f"{self.source}"
-        return f"{place}: {'warning: ' if self.warning else ''}{self.message}"
+        return f"{_legible(place)}: {'warning: ' if self.warning else ''}{_legible(self.message)}"
+
+
+def _legible(text: str) -> str:
+    if len(text) > LONGEST_MESSAGE:
+        text = f"{text[:200]} ... {text[-500:]}"
+    return text.translate(VISIBLE)
 
 
 class BadInput(Exception):
@@ -45,17 +57,18 @@ class BadInput(Exception):
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is likely a misspelling of."""
-    by_folded = {name.casefold(): name for name in known}
+    by_folded = {name[:100].casefold(): name for name in islice(known, MOST_COMPARED)}
     close = get_close_matches(word[:100].casefold(), by_folded, n=1)
     return by_folded[close[0]] if close else None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence to follow an error, with its leading space: the nearest known word, or else the choices."""
-    names = sorted(set(known))
+    names = sorted(set(islice(known, MOST_COMPARED)))
     if close := nearest(word, names):
         return f' Did you mean "{close}"?'
-    more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
+    rest = "many" if len(names) == MOST_COMPARED else len(names) - MOST_LISTED
+    more = f" and {rest} more" if len(names) > MOST_LISTED else ""
     return f" The choices are {', '.join(names[:MOST_LISTED])}{more}." if names else ""
 
 

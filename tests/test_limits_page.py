@@ -6,14 +6,16 @@ import pytest
 
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
 CONSTANTS = {
-    "any table": "config.table: LIMIT_MB MOST_TITLE_LINES",
+    "any table": "config.table: LIMIT_MB MOST_CELLS MOST_COLUMNS MOST_TITLE_LINES",
+    "a table's line": "config.table: LONGEST_LINE",
+    "problems reported": "problems: MOST_PROBLEMS",
     "a text value": "config.sensor: LONGEST_TEXT",
     "a TOML file": "config.document: LIMIT_MB MOST_NESTING MOST_EXTENSIONS",
     "a sentence": "config.sentences: LONGEST_SENTENCE",
     "a wording": "models.phrases: MOST_WORDS",
-    "a map": "config.occupancy: MOST_CELLS",
+    "a map": "config.occupancy: LIMIT_MB MOST_CELLS",
     "a memory export": "devices.memory_export: LIMIT_MB",
-    "trained weights": "config.weights: LIMIT_MB MOST_ARRAYS",
+    "trained weights": "config.weights: LIMIT_MB; config.archive: MOST_ARRAYS",
     "a tree file": "tree.document: LARGEST_FILE_MB DEEPEST_INCLUDE",
     "a tree, with": "tree.document: MOST_NODES; tree.markup: DEEPEST_TREE",
     "a script": "tree.script: LONGEST_SCRIPT DEEPEST_SCRIPT",
@@ -34,6 +36,8 @@ CONSTANTS = {
     "answers in the attention queue": "brain.attention: LONGEST_QUEUE",
     "sentences waiting": "brain.speaking: LONGEST_QUEUE",
     "an MQTT message": "devices.mqtt.payloads: LARGEST",
+    "signals waiting": "tree.machine: MOST_WAITING_SIGNALS",
+    "what the dashboard draws": "assembly.insight: MOST_NODES; dashboard.floor_plan: LONGEST_SIDE",
     "open pages": "dashboard.server: MOST_PAGES",
     "one message of a recording": "studies.recording.reader: LARGEST_RECORD",
     "a study": "studies.study.cohort: MOST_PARTICIPANTS; studies.study.answers: MOST_QUESTIONS",

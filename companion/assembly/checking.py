@@ -14,7 +14,7 @@ from companion.config.profile import Outline, Profile, load_profile
 from companion.config.robot import Robot, to_robot
 from companion.config.scenario import parse_line
 from companion.config.settings import fields_of
-from companion.config.shipped import FOLDERS, locate, shipped
+from companion.config.shipped import FOLDERS, locate, shipped, visible_files
 from companion.devices.rack import find_driver
 from companion.nodes.catalogue import catalogue
 from companion.problems import BadInput, Problem, collecting
@@ -44,9 +44,7 @@ class Checker:
             if name in shipped("profile") or not Path(name).is_dir():
                 files.append(name)
                 continue
-            inside = sorted(
-                path for path in Path(name).iterdir() if path.suffix.lower() in (".toml", ".xml", ".csv")
-            )
+            inside = visible_files(Path(name), ".toml", ".xml", ".csv")
             if not inside:
                 raise BadInput.at(name, None, "this folder holds no profile, robot, tree or scenario.")
             files += [path for path in inside if path.name != "pyproject.toml"]
@@ -155,7 +153,7 @@ class Checker:
             yield from self._profiles_in(FOLDERS["profile"])
 
     def _profiles_in(self, folder: Path) -> Iterator[Profile]:
-        return self._loaded(sorted(folder.glob("*.toml")))
+        return self._loaded(visible_files(folder, ".toml"))
 
     def _loaded(self, paths: list[Path]) -> Iterator[Profile]:
         for path in paths:

@@ -10,9 +10,9 @@ from msgspec import Struct, field
 from companion.brain.faculty import Faculty
 from companion.brain.head import JOINTS, Head
 from companion.brain.speaking import Speaking
+from companion.config.numerals import parse_number
 from companion.config.profile import Profile
 from companion.config.sensor import Sensor
-from companion.config.table import parse_number
 from companion.messages import JOINED, LOST, Reading
 from companion.messages.gaze import Away, Faces, Look, Voices
 from companion.models.angles import wrap

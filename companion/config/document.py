@@ -5,12 +5,13 @@ import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
 from companion.config.shipped import locate
 from companion.config.text import read_text
-from companion.problems import BadInput, Problem
+from companion.problems import BadInput, Problem, Source
 
 Keys = tuple[str, ...]
 
@@ -18,6 +19,17 @@ FORMAT = 1
 LIMIT_MB = 2
 MOST_EXTENSIONS = 16
 MOST_NESTING = 32
+KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
+LONG_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{KEY_PART}[ \t]*+\.[ \t]*+){{{MOST_NESTING}}}", re.MULTILINE)
+TOO_DEEP = f"its keys, lists or tables are nested too deeply: the limit is {MOST_NESTING}."
+HINTS = {
+    "[\u2018\u2019\u201c-\u201e\xab\xbb]": 'Write straight quotation marks, as in "pet", not curly ones.',
+    "\xa0": "Retype its spaces: one is a no-break space, as web pages have.",
+    r"=\s*-?\d+,\d|=\s*-?\.\d": "Write numbers with a decimal point, as in 0.5.",
+    r"\\": "Write a Windows path with forward slashes.",
+    r"^\s*[\w.-]+\s*:": "Write KEY = VALUE.",
+    r"^\s*(//|;)": "A comment begins with #.",
+}
 
 
 @dataclass(frozen=True)
@@ -42,20 +54,29 @@ class Layer:
     def line(self, keys: Keys) -> int | None:
         """The line that comes closest to naming these keys; tomllib itself keeps no positions."""
         wanted = self.prefix + keys
-        table: Keys = ()
-        best, most = None, 0
-        for number, text in enumerate(self.text.split("\n"), start=1):
-            with suppress(tomllib.TOMLDecodeError):
-                if header := re.match(r"\s*\[([^\[\]]+)\]\s*(#|$)", text):
-                    named = table = split_key(header[1])
-                elif "=" in text and not text.lstrip().startswith("#"):
-                    named = table + split_key(text.partition("=")[0])
-                else:
-                    continue
-                shared = min(len(named), len(wanted))
-                if shared > most and named[:shared] == wanted[:shared]:
-                    best, most = number, shared
-        return best
+        named, begun = _lines_of_keys(self.text)
+        shorter = (wanted[:depth] for depth in reversed(range(len(wanted))))
+        return begun.get(wanted) or next(filter(None, map(named.get, shorter)), None)
+
+
+@lru_cache(8)
+def _lines_of_keys(text: str) -> tuple[dict[Keys, int], dict[Keys, int]]:
+    """The first line that names each key, and the first that names it or one inside it."""
+    named: dict[Keys, int] = {}
+    begun: dict[Keys, int] = {}
+    table: Keys = ()
+    for number, line in enumerate(text.split("\n"), start=1):
+        with suppress(ValueError):
+            if header := re.match(r"\s*\[([^\[\]]+)\]\s*(#|$)", line):
+                keys = table = split_key(header[1])
+            elif "=" in line and not line.lstrip().startswith("#"):
+                keys = table + split_key(line.partition("=")[0])
+            else:
+                continue
+            named.setdefault(keys, number)
+            for depth in range(len(keys)):
+                begun.setdefault(keys[: depth + 1], number)
+    return named, begun
 
 
 class Document:
@@ -130,15 +151,7 @@ class Document:
 
 def read_layer(path: Path) -> Layer:
     text = read_text(path, limit_mb=LIMIT_MB)
-    if long_key := re.search(rf"^\s*\[*(?:[\w-]+\.){{{MOST_NESTING}}}", text, re.MULTILINE):
-        line = text.count("\n", 0, long_key.end()) + 1
-        raise BadInput.at(path, line, f"this key is nested over {MOST_NESTING} deep.")
-    try:
-        data = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise _not_toml(path, text, error) from None
-    except RecursionError:
-        raise BadInput.at(path, None, "its lists or tables are nested too deeply.") from None
+    data = parse_toml(text, path)
     layer = Layer(str(path), path.absolute().parent, data, text)
     if data.get("format") != FORMAT:
         found = f"is in format {data['format']!r}" if "format" in data else "names no format"
@@ -147,25 +160,43 @@ def read_layer(path: Path) -> Layer:
     return layer
 
 
-def _not_toml(path: Path, text: str, error: tomllib.TOMLDecodeError) -> BadInput:
+def parse_toml(text: str, source: Source) -> dict[str, Any]:
+    if long_key := LONG_KEY.search(text):  # tomllib's time grows with the square of a key's length
+        raise BadInput.at(source, text.count("\n", 0, long_key.end()) + 1, TOO_DEEP)
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise _not_toml(source, text, error) from None
+    except RecursionError:
+        raise BadInput.at(source, None, TOO_DEEP) from None
+    except ValueError:
+        raise BadInput.at(source, None, "one of its numbers has too many digits.") from None
+    level: list[Any] = [data]
+    for _ in range(MOST_NESTING):
+        inside = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        level = [item for item in inside if isinstance(item, dict | list)]
+    if level:
+        raise BadInput.at(source, None, TOO_DEEP)
+    return data
+
+
+def _not_toml(source: Source, text: str, error: tomllib.TOMLDecodeError) -> BadInput:
     reason, _, place = str(error).rpartition(" (at ")
-    lines = text.split("\n")
-    line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else len(lines)
-    hint = ""
-    if re.search(r"=\s*-?\d+,\d", lines[line - 1]):
-        hint = " Write numbers with a decimal point, as in 1.5."
-    elif reason == "Invalid value":
-        hint = ' Text needs straight quotation marks, as in "pet"; true and false are lower case.'
-    elif "\\" in lines[line - 1]:
-        hint = " Write a Windows path with forward slashes."
-    return BadInput.at(path, line, f"this is not valid TOML: {reason}.{hint}")
+    lines = text.rstrip().split("\n")
+    line = min(int(found[1]), len(lines)) if (found := re.match(r"line (\d+)", place)) else len(lines)
+    hints = [hint for sign, hint in HINTS.items() if re.search(sign, lines[line - 1][:1000])]
+    if reason == "Invalid value":
+        hints.append('Text needs straight quotation marks, as in "pet"; true and false are lower case.')
+    elif reason.startswith(("Cannot overwrite", "Cannot declare")):
+        hints.insert(0, "It is given twice: keep one.")
+    return BadInput.at(source, line, " ".join([f"this is not valid TOML: {reason}.", *hints[:1]]))
 
 
 def override(key: str, value: object, source: str) -> Layer:
     """A layer that sets one dotted key."""
     try:
         keys = split_key(key)
-    except tomllib.TOMLDecodeError:
+    except ValueError:
         raise BadInput.at(source, None, f'"{key}" is not a key, such as attention.w_af.') from None
     data: Any = value
     for part in reversed(keys):
@@ -174,13 +205,18 @@ def override(key: str, value: object, source: str) -> Layer:
 
 
 def split_key(dotted: str) -> Keys:
+    """Raises ValueError for anything but one key."""
+    if LONG_KEY.match(dotted) or "\n" in dotted:
+        raise ValueError("not a key")
+    if re.fullmatch(r"\s*[\w-]+(\.[\w-]+)*\s*", dotted, re.ASCII):  # ten times as fast as tomllib
+        return tuple(dotted.strip().split("."))
     keys: Keys = ()
     table = tomllib.loads(f"{dotted} = 0")
     while isinstance(table, dict) and table:
         key, table = next(iter(table.items()))
         keys += (key,)
     if not keys:
-        raise tomllib.TOMLDecodeError("empty key")
+        raise ValueError("an empty key")
     return keys
 
 

@@ -1,8 +1,9 @@
 """Everything that fixes one life of a companion, in real or virtual time."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time
+from datetime import date, datetime
 from pathlib import Path
 from random import Random
 from typing import Self
@@ -11,6 +12,12 @@ from companion.config.profile import Profile
 from companion.problems import BadInput
 
 YEARS = range(1900, 3000)
+EXAMPLE = "2025-06-02T22:30"
+TYPED_TIME = re.compile(
+    r"(?:(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?:[T,\s]+|$))?"
+    r"(?:(?P<hour>\d\d?)(?P<rest>:[-+:.,\dZ]+)?\s*(?:(?P<half>[ap])\.?m\.?)?)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -41,16 +48,35 @@ class Launch:
 def parse_start(start: str | datetime, day: date) -> datetime:
     """A date and time, or a time alone on `day`, as the wall clock in the robot's room shows it."""
     text = str(start).strip()
+    if re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d", text):
+        raise BadInput.at(
+            "--start", None, f'"{text}" may be read either way. Write the year first: {EXAMPLE}.'
+        )
     try:
-        if ":" in text[:3]:
-            return datetime.combine(day, time.fromisoformat(text if text[2] == ":" else f"0{text}"), None)
-        moment = datetime.fromisoformat(text).replace(tzinfo=None)
-    except (ValueError, IndexError):
-        message = f'"{text}" is not a time. Write it as 2025-06-02T22:30, or as 22:30.'
+        moment = datetime.fromisoformat(_as_iso(text, day)).replace(tzinfo=None)
+    except ValueError:
+        message = f'"{text}" is not a time. Write it as {EXAMPLE}, or as 22:30.'
         raise BadInput.at("--start", None, message) from None
     if moment.year not in YEARS:
         raise BadInput.at("--start", None, f"the year must be from {YEARS[0]} to {YEARS[-1]}.")
     return moment
+
+
+def _as_iso(text: str, day: date) -> str:
+    if not (typed := TYPED_TIME.fullmatch(text)):
+        return text
+    if typed["year"]:
+        day = date(*map(int, typed.group("year", "month", "day")))
+    if typed["hour"] is None:
+        return day.isoformat() if typed["year"] else text
+    hour = int(typed["hour"])
+    if typed["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError
+        hour = hour % 12 + 12 * (typed["half"].lower() == "p")
+    return (
+        f"{day}T{hour:02}{typed['rest'] or ''}" if typed["year"] or typed["rest"] or typed["half"] else text
+    )
 
 
 def default_state_dir() -> Path:

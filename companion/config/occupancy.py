@@ -1,8 +1,9 @@
 """Maps in the format of ROS's map_server: a YAML file that describes an image."""
 
 import math
+import os.path
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,10 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.config.table import parse_number
+from companion.config.document import MOST_NESTING, TOO_DEEP
+from companion.config.numerals import parse_number
+from companion.config.shipped import as_path
 from companion.config.text import read_text
 from companion.problems import BadInput, nearest
 
+LIMIT_MB = 0.02  # of the YAML file, which has seven lines
 MOST_CELLS = 25_000_000
 COARSEST_CELL = 0.05  # metres; a coarser map is subdivided, so that the middle of a doorway has a cell
 MODES = ("trinary", "scale", "raw")  # what `scale` grades is neither free nor occupied, as in `trinary`
@@ -37,13 +41,13 @@ def _number(text: str, least: float, most: float) -> float:
 
 
 def _origin(items: list[str]) -> tuple[float, float]:
-    x, y, _yaw = (_number(item, -1e7, 1e7) for item in items)  # Nav2 navigates without the yaw, and so do we
-    return x, y
+    x, y, _yaw = items  # Nav2 navigates without the yaw, and so do we. Some savers write it as nan
+    return _number(x, -1e7, 1e7), _number(y, -1e7, 1e7)
 
 
 # For each key: the kind of YAML value, how to read it, and what to ask for when that fails.
 KEYS: dict[str, tuple[type, Callable[[Any], Any], str]] = {
-    "image": (str, Path, "the path of an image, such as home.pgm"),
+    "image": (str, as_path, "the path of an image, such as home.pgm"),
     "resolution": (str, lambda text: _number(text, 0.01, 1), "a pixel's size in metres, from 0.01 to 1"),
     "origin": (list, _origin, "[x, y, yaw] of the image's lower left corner, such as [-5.0, -2.5, 0]"),
     "negate": (str, lambda text: {0.0: False, 1.0: True}[parse_number(text)], "0 or 1"),
@@ -56,7 +60,9 @@ KEYS: dict[str, tuple[type, Callable[[Any], Any], str]] = {
 def read_map(path: Path) -> OccupancyMap:
     described, lines = _read_description(path)
     split = math.ceil(described["resolution"] / COARSEST_CELL - 1e-3)
-    image = path.parent / described["image"]
+    # map_saver writes the path that it was given, which need not hold from the file's own folder.
+    places = [path.parent / described["image"], path.parent / described["image"].name]
+    image = next(filter(os.path.isfile, places), places[0])
     try:
         grey, opaque = _read_image(image, most_pixels=MOST_CELLS // split**2)
     except (OSError, ValueError, SyntaxError) as error:
@@ -81,9 +87,13 @@ def _read_description(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
     """The value and the line of each key."""
     import yaml
 
+    if path.suffix.lower() in (".pgm", ".png"):
+        raise BadInput.at(path, None, f"is a map's image. Give its YAML file, such as {path.stem}.yaml.")
+    text = read_text(path, limit_mb=LIMIT_MB).expandtabs().replace("\xa0", " ")
     try:
-        root = yaml.compose(read_text(path, limit_mb=1).expandtabs().replace("\xa0", " "), yaml.SafeLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+        _check_depth(path, yaml.parse(text, yaml.SafeLoader))
+        root = yaml.compose(text, yaml.SafeLoader)  # an alias stays a reference, so none can expand
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", "it cannot be parsed")
         raise BadInput.at(path, mark and mark.line + 1, f"this is not valid YAML: {problem}.") from None
@@ -118,18 +128,32 @@ def _read_description(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
     return values, lines
 
 
+def _check_depth(path: Path, events: Iterable[Any]) -> None:
+    import yaml
+
+    depth = 0
+    for event in events:
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MOST_NESTING:
+            raise BadInput.at(path, event.start_mark.line + 1, TOO_DEEP)
+
+
 def _read_image(path: Path, most_pixels: int) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     """Each pixel's grey, and whether it is opaque."""
     from PIL import Image
 
     too_large = ValueError(f"it has more than the limit of {most_pixels:,} pixels at this resolution")
     try:
+        if path.exists() and not path.is_file():  # Pillow would read all of a pipe
+            raise ValueError("it is not a file")
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
             if image.width * image.height > most_pixels:
                 raise too_large
             if image.mode.startswith("I"):  # 16 bits, which `convert` would clip and not scale
                 return (np.asarray(image) >> 8).astype(np.uint8), np.ones(image.size[::-1], bool)
             grey, alpha = image.convert("LA").split()
+            if image.mode not in ("1", "L", "LA"):  # ROS averages the colours, where Pillow favours green
+                grey = image.convert("RGB").convert("L", (1 / 3, 1 / 3, 1 / 3, 0))
     except Image.DecompressionBombError:
         raise too_large from None
     return np.asarray(grey), np.asarray(alpha) == 255

@@ -1,7 +1,7 @@
 """A profile: a body, a tree and a personality, after a condition and any overrides."""
 
+import re
 import shlex
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from companion.config.document import Document, Layer, override
+from companion.config.document import Document, Layer, override, parse_toml
 from companion.config.robot import Robot, to_robot
 from companion.config.settings import convert, fields_of, find_file
 from companion.config.shipped import locate
@@ -119,9 +119,10 @@ def _parse_assignment(text: str) -> Layer:
     if not equals:
         raise BadInput.at(f"--set {text}", None, "write KEY=VALUE, as in attention.w_af=20.")
     written = written.strip()
+    literal = written.lower() if written.lower() in ("true", "false") else written
+    literal = re.sub(r"^([-+]?)(\.\d+)$", r"\g<1>0\2", literal)
     try:
-        literal = written.lower() if written.lower() in ("true", "false") else written
-        value = tomllib.loads(f"value = {literal}")["value"]
-    except (tomllib.TOMLDecodeError, RecursionError):
+        (value,) = parse_toml(f"value = {literal}", "--set").values()
+    except (BadInput, ValueError):
         value = written  # a shell strips the quotation marks from text
     return override(key, value, f"--set {text}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -13,7 +13,7 @@ from companion.config.sensor import Sensor
 from companion.config.settings import NotNegative, Positive, convert
 from companion.config.vocabulary import ASLEEP, AWAKE, WAKING_POSTURES, stand_ins
 from companion.messages.motion import Keyframes, Position
-from companion.problems import BadInput, Problem, suggest
+from companion.problems import MOST_PROBLEMS, BadInput, Problem, suggest
 
 Address = Annotated[str, Meta(pattern=r"^[\w.-]+:\d{1,5}$")]
 
@@ -165,8 +165,8 @@ class Robot(Struct, frozen=True, dict=True):
 def to_robot(document: Document) -> Robot:
     robot = convert(document, (), Robot)
     robot = replace(robot, keys={key: line for key, line in robot.keys.items() if line})
-    problems = [*_clashes(robot, document), *_impossible_tracks(robot, document)]
-    if problems:
+    found = chain(_clashes(robot, document), _impossible_tracks(robot, document))
+    if problems := list(islice(found, MOST_PROBLEMS)):
         raise BadInput(*problems)
     return _with_whole_vocabulary(robot)
 

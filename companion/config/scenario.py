@@ -1,18 +1,19 @@
 """Scenarios: what happens to the mock sensors, and when."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from functools import lru_cache, partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from companion.config.sensor import Sensor, as_label
-from companion.config.table import Table, parse_number, read_table
-from companion.problems import BadInput, Problem, nearest, suggest
+from companion.config.sensor import Sensor, as_label, tidy
+from companion.config.table import Table, read_table
+from companion.problems import MOST_PROBLEMS, BadInput, Problem, nearest, suggest
 
 LATEST = 10 * 366 * 86400
-MOST_PROBLEMS = 20
 COLUMNS = ("time", "sensor", "value")
+TYPED = re.compile(r"\s*+[=:,;]|\s")  # what people put between a sensor and its value
 
 Rows = Iterable[tuple[float, str, object] | Mapping[str, object]]
 
@@ -34,7 +35,7 @@ class Cues:
     def __init__(self, robot_name: str, known: Mapping[str, tuple[Sensor, str | None]]) -> None:
         self.robot_name = robot_name
         self.known = dict(known)
-        self._found: dict[str, tuple[str, Sensor, str | None] | None] = {}
+        self._find = lru_cache(4096)(self._first_match)  # bounded, since a run takes names for months
 
     def parse(self, time: float, name: str, text: str, *, decimal_comma: bool = False) -> Cue:
         """Raises ValueError with the reason and the likely mend."""
@@ -50,16 +51,13 @@ class Cues:
     def takes(self, name: str) -> bool:
         return self._find(name) is not None
 
-    def _find(self, name: str) -> tuple[str, Sensor, str | None] | None:
-        if name not in self._found:
-            self._found[name] = next(self._matches([part.strip() for part in name.split(".")]), None)
-        return self._found[name]
-
-    def _matches(self, parts: list[str]) -> Iterator[tuple[str, Sensor, str | None]]:
+    def _first_match(self, name: str) -> tuple[str, Sensor, str | None] | None:
+        parts = [tidy(part) for part in name.split(".")]
         for pattern, (kind, device) in self.known.items():
             spelt = _spelt(pattern, parts)
             if all(parts) and as_label(spelt) == as_label(".".join(parts)):
-                yield spelt, kind, device
+                return spelt, kind, device
+        return None
 
 
 def _spelt(pattern: str, parts: list[str]) -> str:
@@ -72,7 +70,7 @@ def _spelt(pattern: str, parts: list[str]) -> str:
 def _unknown(name: str, robots: Sequence[Cues]) -> str:
     spelt = [_spelt(pattern, name.split(".")) for cues in robots for pattern in cues.known]
     by_part = nearest(name, spelt) or next((known for known in spelt if known.endswith(f".{name}")), name)
-    return f'no mock sensor is called "{name}".{suggest(by_part, spelt)}'
+    return f'no mock sensor is called "{name:.60}".{suggest(by_part, spelt)}'
 
 
 def address(
@@ -83,7 +81,7 @@ def address(
     named = [cues for cues in robots if robot.strip().casefold() in ("", cues.robot_name.casefold())]
     if not named:
         raise ValueError(
-            f'no robot is called "{robot}".{suggest(robot, (cues.robot_name for cues in robots))}'
+            f'no robot is called "{robot:.60}".{suggest(robot, (cues.robot_name for cues in robots))}'
         )
     rows, refusals = [], []
     for cues in named:
@@ -99,21 +97,22 @@ def address(
 
 def parse_line(robots: Sequence[Cues], line: str) -> list[Cue]:
     """A typed line of `SENSOR VALUE`, to be played at once."""
-    name, text, *_ = [*line.split(maxsplit=1), "", ""]
-    return address(robots, 0.0, name, text.strip())
+    name, text = TYPED.split(f"{line.strip()} ", maxsplit=1)
+    return address(robots, 0.0, name, re.sub(r'^"([^"]*)"$', r"\1", text.strip()))
 
 
 def load_scenario(scenario: str | Path | Rows, *robots: Cues) -> list[Cue]:
     """A table's file, or rows of (time, sensor, value), in order of time."""
     table = read_table(Path(scenario), COLUMNS) if isinstance(scenario, str | Path) else _as_table(scenario)
+    meanings = lru_cache(1024)(partial(address, robots, 0.0, decimal_comma=table.has_decimal_comma("value")))
     rows = []
     problems = []
-    for line, time, name, text in zip(
-        table.lines, *(table.columns[column] for column in COLUMNS), strict=True
-    ):
+    cells = (table.seconds("time"), table.columns["sensor"], table.columns["value"])
+    for line, time, name, text in zip(table.lines, *cells, strict=True):
         try:
-            seconds = _parse_time(time, table.decimal_comma)
-            rows += address(robots, seconds, name, text, decimal_comma=table.decimal_comma)
+            if not 0 <= time <= LATEST:
+                raise ValueError(f"the time {time:g} is not between 0 and ten years. Count from the start.")
+            rows += [Cue(time, *cue[1:]) for cue in meanings(name, text)]
         except ValueError as error:
             problems.append(Problem(table.path, line, str(error)))
             if len(problems) == MOST_PROBLEMS:
@@ -131,14 +130,4 @@ def _as_table(rows: Rows) -> Table:
             raise BadInput.at("scenario", number, f"a row is (time, sensor, value), not {given!r:.80}.")
         for name, cell in zip(COLUMNS, row, strict=True):
             columns[name].append("" if cell is None else str(cell).strip())
-    return Table(Path("scenario"), columns, list(range(1, len(columns["time"]) + 1)), decimal_comma=False)
-
-
-def _parse_time(text: str, decimal_comma: bool) -> float:
-    mend = "Write the seconds since the start, such as 90.5."
-    if not re.fullmatch(r"[-+\d.,eE]+", text):
-        raise ValueError(f'"{text}" is not a time. {mend}' if text else f"the time is missing. {mend}")
-    seconds = parse_number(text, decimal_comma=decimal_comma)
-    if not 0 <= seconds <= LATEST:
-        raise ValueError(f"the time {text} is not between 0 and ten years. {mend}")
-    return seconds
+    return Table(Path("scenario"), columns, range(1, len(columns["time"]) + 1), decimal_comma=False)

@@ -1,11 +1,12 @@
 """The kinds of sensor: what each may report, and how its values are typed in a table."""
 
 import math
+import unicodedata
 from typing import Literal
 
 from msgspec import Struct
 
-from companion.config.table import parse_number
+from companion.config.numerals import parse_number
 from companion.messages import Payload
 from companion.problems import suggest
 
@@ -66,11 +67,16 @@ class Sensor(Struct, frozen=True):
             if as_label(text) not in allowed:
                 raise ValueError(f'"{text}" is not one of its values.{suggest(text, self.values)}')
             return allowed[as_label(text)]
-        return as_label(text) if self.kind == "label" else " ".join(text.split())
+        return as_label(text) if self.kind == "label" else tidy(text)
+
+
+def tidy(text: str) -> str:
+    """With single spaces, and each accent joined to its letter: macOS may store them apart."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def as_label(text: str) -> str:
-    return "_".join(text.casefold().split())
+    return tidy(text).casefold().replace(" ", "_")
 
 
 def _parse_switch(text: str) -> bool:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from companion.config.document import MOST_EXTENSIONS, Document, Keys, Layer, join_key, read_layer
 from companion.config.settings import convert, find_file
-from companion.problems import BadInput, Problem
+from companion.problems import MOST_PROBLEMS, BadInput, Problem
 
 BLANK = re.compile(r"\{\s*thing\s*\}", re.IGNORECASE)
 OTHERWISE = "otherwise"
@@ -61,6 +61,8 @@ def read_sentences(path: Path) -> Phrasebook:
             mistakes = [document.problem(keys, f'"{join_key(keys[1:])}" {why}') for why in _mistakes(listed)]
             variants[variant] = () if mistakes else _distinct(listed)
             problems += mistakes
+            if len(problems) >= MOST_PROBLEMS:
+                raise BadInput(*problems[:MOST_PROBLEMS])
     if problems:
         raise BadInput(*problems)
     return Phrasebook(cases, file.words)

@@ -13,8 +13,8 @@ from msgspec import Meta, Struct
 
 from companion.config.document import Document, Keys, join_key
 from companion.config.shelf import shelf
-from companion.config.shipped import FOLDERS
-from companion.problems import BadInput, Problem, suggest
+from companion.config.shipped import FOLDERS, as_path, visible_files
+from companion.problems import MOST_PROBLEMS, BadInput, Problem, suggest
 
 T = TypeVar("T")
 
@@ -83,20 +83,32 @@ def _convert(document: Document, keys: Keys, value: Any, kind: Any) -> Any:
         return _convert_table(document, keys, value, tables[0])
     if options == [Path] and isinstance(value, str | Path):
         return find_file(document, keys, str(value))
-    if isinstance(value, str) and get_origin(kind) in (tuple, list, frozenset):
+    if listed := isinstance(value, str) and get_origin(kind) in (tuple, list, frozenset):
         value = [item.strip() for item in value.split(",") if item.strip()]  # `--set key=a,b`
     try:
-        if isinstance(value, float) and not math.isfinite(value):
-            raise msgspec.ValidationError("Expected a finite number")
-        return msgspec.convert(value, kind)
+        _check_finite(value)
+        converted = msgspec.convert(value, kind, strict=not listed)
+        _check_finite(converted)
+        return converted
     except msgspec.ValidationError as error:
         reason = re.sub(r"`([a-z |]+)`", _in_plain_words, str(error)).replace(" - at `$", " at `")
         if get_origin(kind) is Literal:
             reason = suggest(str(value), map(str, get_args(kind))).strip()
+        elif isinstance(value, str) and re.fullmatch(r"-?\d+,\d+", value):
+            reason = "Write numbers with a decimal point, as in 0.5."
         ending = "" if reason.endswith((".", "?")) else "."
         raise document.mistake(
             keys, f'"{join_key(keys)}" cannot be {value!r:.80}. {reason}{ending}'
         ) from None
+
+
+def _check_finite(value: object, *, in_list: bool = False) -> None:
+    """A list may hold inf, since a range may be open at an end."""
+    if isinstance(value, list | tuple):
+        for item in value:
+            _check_finite(item, in_list=True)
+    elif isinstance(value, float) and (math.isnan(value) or (math.isinf(value) and not in_list)):
+        raise msgspec.ValidationError("Expected a finite number")
 
 
 def _in_plain_words(types: re.Match[str]) -> str:
@@ -108,6 +120,8 @@ def _convert_table(document: Document, keys: Keys, table: dict[str, Any], kind: 
     values = {}
     problems: list[Problem] = []
     for name, value in table.items():
+        if len(problems) >= MOST_PROBLEMS:
+            break
         if name not in fields:
             message = f'no setting is called "{join_key((*keys, name))}".{suggest(name, fields)}'
             problems.append(document.problem((*keys, name), message))
@@ -133,7 +147,7 @@ def find_file(document: Document, keys: Keys, name: str) -> Path:
     """The file that the value at `keys` names."""
     folders = [document.origin(keys).folder, *FOLDERS.values()]
     for folder in folders:
-        if len(name) < 1000 and shelf.get().has(path := folder / Path(name).expanduser()):
+        if shelf.get().has(path := folder / as_path(name)):
             return path
-    alike = [path.name for folder in folders for path in folder.glob("*") if path.suffix == Path(name).suffix]
+    alike = [path.name for folder in folders for path in visible_files(folder, Path(name).suffix.lower())]
     raise document.mistake(keys, f'there is no file "{name}" in {folders[0]}.{suggest(name, alike)}')

@@ -4,34 +4,30 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
+from companion.config.numerals import decimal_marks, parse_number, parse_seconds, seconds_in
+from companion.config.sensor import as_label
 from companion.config.text import read_text
 from companion.problems import BadInput, nearest
 
 LIMIT_MB = 100
-SEPARATORS = ",;\t|"
+MOST_CELLS = 50_000_000
+MOST_COLUMNS = 16_384  # as in a spreadsheet
+LONGEST_LINE = 1_000_000
 MOST_TITLE_LINES = 50
-TRUTHS = {"true": 1.0, "yes": 1.0, "on": 1.0, "false": 0.0, "no": 0.0, "off": 0.0}
+SEPARATORS = ",;\t|"
+BATCH = 50_000  # cells
+UNIT = re.compile(r"[(\[](.{0,20})[)\]]$")
 SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")  # such as #REF!, which is no comment
-GROUPED_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-
-
-def parse_number(cell: str, *, decimal_comma: bool = False) -> float:
-    """A finite number; TRUE and FALSE are 1 and 0. Raises ValueError with the reason."""
-    if (truth := TRUTHS.get(cell.casefold())) is not None:
-        return truth
-    if not decimal_comma and GROUPED_OR_DECIMAL.fullmatch(cell):
-        whole, fraction = cell.replace(",", ""), cell.replace(",", ".")
-        raise ValueError(f'"{cell}" is ambiguous. Write {whole} or {fraction}.')
-    with suppress(ValueError):
-        if math.isfinite(number := float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))):
-            return number
-    raise ValueError(f'"{cell}" is not a number, such as 1.5.' if cell else "a number is missing.")
 
 
 @dataclass(frozen=True)
@@ -40,25 +36,64 @@ class Table:
 
     path: Path
     columns: dict[str, list[str]]
-    lines: list[int]
+    lines: Sequence[int]
     decimal_comma: bool
+    """Whether 1,500 is one and a half, in a column that does not show it itself."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """What the header has in brackets after a column's name."""
+    marks: Mapping[str, set[str]] = field(default_factory=dict)
+    """The decimal marks that each column plainly uses."""
+
+    def has_decimal_comma(self, column: str) -> bool:
+        return marks == {","} if (marks := self.marks.get(column)) else self.decimal_comma
 
     def numbers(self, column: str) -> list[float]:
-        cells = self.columns[column]
-        with suppress(ValueError):
-            numbers = list(map(float, cells))
-            if math.isfinite(sum(numbers)):
-                return numbers
-        return [self.number(column, row) for row in range(len(cells))]
+        return self._plain(column) or self._each(column, parse_number)
 
     def number(self, column: str, row: int) -> float:
-        try:
-            return parse_number(self.columns[column][row], decimal_comma=self.decimal_comma)
-        except ValueError as error:
-            raise self.mistake(row, f'in the column "{column}", {error}') from None
+        return self._parsed(column, row, parse_number)
+
+    def seconds(self, column: str) -> list[float]:
+        if (size := seconds_in(unit := self.units.get(column, ""))) is None:
+            message = f'the column "{column}" is in "{unit}", which is no unit of time. Use s, ms, min or h.'
+            raise BadInput.at(self.path, None, message)
+        if numbers := self._plain(column):
+            return numbers if size == 1 else [round(number * size, 9) for number in numbers]
+        return self._each(column, lambda cell, **marks: parse_seconds(cell, unit, **marks))
 
     def mistake(self, row: int, message: str) -> BadInput:
         return BadInput.at(self.path, self.lines[row], message)
+
+    def _plain(self, column: str) -> list[float] | None:
+        """The quick way, for a column with nothing odd in it."""
+        cells = self.columns[column]
+        if self.has_decimal_comma(column):
+            if "." in "".join(cells):
+                return None
+            cells = [cell.replace(",", ".") for cell in cells]
+        with suppress(ValueError):
+            if math.isfinite(sum(numbers := list(map(float, cells)))):
+                return numbers
+        return None
+
+    def _each(self, column: str, parse: Callable[..., float]) -> list[float]:
+        known: dict[str, float] = {}
+        for row, cell in enumerate(cells := self.columns[column]):
+            if cell not in known:
+                known[cell] = self._parsed(column, row, parse)
+        return [known[cell] for cell in cells]
+
+    def _parsed(self, column: str, row: int, parse: Callable[..., float]) -> float:
+        try:
+            return parse(self.columns[column][row], decimal_comma=self.has_decimal_comma(column))
+        except ValueError as error:
+            raise self.mistake(row, f'in the column "{column}", {error}') from None
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    cells: list[str]
 
 
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] | None = ()) -> Table:
@@ -67,83 +102,133 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] | No
     With None for `optional`, it takes every column, and what is in brackets stays part of their names.
     """
     text = read_text(path, limit_mb=LIMIT_MB)
-    stream = io.StringIO(text)
-    header_line, separator, cells = _find_header(path, stream, required)
-    header = list(map(_column_name, cells))
-    if optional is None:
-        header = [
-            name if name in required else column_name(cell) for name, cell in zip(header, cells, strict=True)
-        ]
-        optional = [name for name in header if name and name not in required]
-    wanted = [name for name in (*required, *optional) if name in header]
-    if repeated := [name for name in wanted if header.count(name) > 1]:
-        raise BadInput.at(path, header_line, f'two columns are called "{repeated[0]}". Rename one.')
-
-    places = [header.index(name) for name in wanted]
-    width, first = len(header), places[0]
-    columns: list[list[str]] = [[] for _ in wanted]
-    lines = []
-    shared: dict[str, str] = {}  # most cells repeat, so sharing them keeps a long table small
-    for line, row in _rows(path, stream, separator, header_line):
-        if len(row) != width:
-            if "".join(row[width:]).strip():
-                hint = " Is a decimal comma splitting a number? Write 1.5." if separator == "," else ""
-                raise BadInput.at(path, line, f"this row has {len(row)} cells, the header {width}.{hint}")
-            row += [""] * (width - len(row))
-        if not row[first].strip() and not any(row[place].strip() for place in places):
-            continue
-        lines.append(line)
-        for column, place in zip(columns, places, strict=True):
-            cell = row[place].strip()
-            column.append(shared.setdefault(cell, cell))
+    header = _find_header(path, text, required)
+    places = _places(path, header, required, optional)
+    columns: dict[str, list[str]] = {name: [] for name in places}
+    lines = array("I")
+    marks: dict[str, set[str]] = {name: set() for name in places}
+    may_have_commas = header.separator != "," or '"' in text
+    for batch in _batches(path, text, header, list(places.values()), lines):
+        trimmed = {cell: cell.strip() for cell in set(batch)}  # most cells repeat, and are then kept once
+        for start, (name, column) in enumerate(columns.items()):
+            column += (cells := list(map(trimmed.__getitem__, batch[start :: len(columns)])))
+            if may_have_commas:
+                marks[name] |= decimal_marks("\n".join(set(cells)))
+        if len(lines) * len(columns) > MOST_CELLS:
+            raise BadInput.at(path, None, f"has more than the limit of {MOST_CELLS:,} cells.")
     # A spreadsheet uses semicolons exactly where the comma is the decimal mark.
-    decimal_comma = separator == ";" or (separator != "," and any(map(_is_decimal_comma, shared)))
-    return Table(path, dict(zip(wanted, columns, strict=True)), lines, decimal_comma)
-
-
-def _is_decimal_comma(cell: str) -> bool:
-    return bool("," in cell and re.fullmatch(r"-?\d+,\d+", cell) and not GROUPED_OR_DECIMAL.fullmatch(cell))
+    decimal_comma = used == {","} if (used := set().union(*marks.values())) else header.separator == ";"
+    units = {name: unit[1] for name, at in places.items() if (unit := UNIT.search(header.cells[at].strip()))}
+    return Table(path, columns, lines, decimal_comma, units, marks)
 
 
 def column_name(cell: str) -> str:
-    return "_".join(cell.casefold().split())
+    return as_label(cell)
 
 
-def _column_name(cell: str) -> str:
-    return column_name(re.sub(r"[(\[].{0,20}[)\]]$", "", cell.strip()))
+def _bare_name(cell: str) -> str:
+    return column_name(UNIT.sub("", cell.strip().removeprefix("#")).replace("-", " "))
 
 
-def _find_header(path: Path, stream: io.StringIO, required: Sequence[str]) -> tuple[int, str, list[str]]:
-    """Read up to the first line that names every required column."""
-    likeliest: tuple[int, list[str]] = (1, [])
+def _places(
+    path: Path, header: Header, required: Sequence[str], optional: Sequence[str] | None
+) -> dict[str, int]:
+    names = list(map(_bare_name, header.cells))
+    if optional is None:
+        pairs = zip(names, header.cells, strict=True)
+        names = [name if name in required else column_name(cell) for name, cell in pairs]
+        optional = [name for name in names if name]
+    counts, places = Counter(names), {name: place for place, name in enumerate(names)}
+    wanted = [name for name in (*required, *optional) if name in places]
+    if repeated := [name for name in wanted if counts[name] > 1]:
+        raise BadInput.at(path, header.line, f'two columns are called "{repeated[0]}". Rename one.')
+    return {name: places[name] for name in wanted}
+
+
+def _find_header(path: Path, text: str, required: Sequence[str]) -> Header:
+    """The first line that names every required column. It may be a comment, as numpy writes it."""
+    top = enumerate(islice(chain.from_iterable(map(io.StringIO, _blocks(path, text))), MOST_TITLE_LINES), 1)
+    likeliest: tuple[int, set[str]] = (1, set())
     most_found = -1
-    for line, text in enumerate(islice(stream, MOST_TITLE_LINES), start=1):
-        for separator in SEPARATORS:
-            cells = next(
-                csv.reader([text[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True)
-            )
-            names = [_column_name(cell) for cell in cells]
-            found = sum(name in names for name in required)
-            if found == len(required):
-                return line, separator, cells
-            if found > most_found:
+    for line, content in sorted(top, key=lambda each: each[1].startswith("#")):
+        for separator in SEPARATORS + " " * (len(required) > 1):
+            if content.count(separator) > MOST_COLUMNS:
+                raise BadInput.at(path, line, f"this row has more than the limit of {MOST_COLUMNS:,} cells.")
+            start = content[: csv.field_size_limit()].removeprefix("# ")
+            cells = next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
+            names = set(map(_bare_name, set(cells)))
+            found = len(names.intersection(required))
+            is_prose = separator == " " and len(cells) > 2 * len(required)
+            if found == len(required) and not is_prose:
+                return Header(line, separator, cells)
+            if most_found < found and not is_prose:
                 most_found, likeliest = found, (line, names)
     line, names = likeliest
     missing = next(name for name in required if name not in names)
-    misspelt = nearest(missing, set(names) - set(required))
-    mend = f'Is "{misspelt}" a misspelling?' if misspelt else f"The header row needs {', '.join(required)}."
+    misspelt = nearest(missing, names - set(required))
+    needs = f"The header row needs {', '.join(required[:12])}, within the first {MOST_TITLE_LINES} lines."
+    mend = f'Is "{misspelt}" a misspelling?' if misspelt else needs
     raise BadInput.at(path, line, f'no column is called "{missing}". {mend}')
 
 
-def _rows(path: Path, stream: io.StringIO, separator: str, above: int) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
-    line = above + 1
+def _blocks(path: Path, text: str) -> Iterator[str]:
+    """Whole lines, some at a time: a StringIO of them all would take four bytes a character."""
+    start = 0
+    while len(text) - start > LONGEST_LINE:
+        if not (end := text.rfind("\n", start, start + LONGEST_LINE + 1) + 1):
+            message = f"this line is longer than the limit of {LONGEST_LINE:,} characters."
+            raise BadInput.at(path, text.count("\n", 0, start) + 1, message)
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def _batches(
+    path: Path, text: str, header: Header, places: list[int], lines: "array[int]"
+) -> Iterator[list[str]]:
+    """The cells at these places, row after row. Each row's line is added to `lines`."""
+    spaced_quote = re.compile(rf'" +(?=[{header.separator}\n])' if header.separator != " " else r'" +(?=\n)')
+    blocks = (io.StringIO(spaced_quote.sub('"', block)) for block in _blocks(path, text))
+    below = islice(chain.from_iterable(blocks), header.line, None)
+    reader = csv.reader(below, delimiter=header.separator, skipinitialspace=True, strict=True)
+    width, first = len(header.cells), places[0]
+    pick = itemgetter(*places) if len(places) > 1 else itemgetter(slice(first, first + 1))
+    batch: list[str] = []
+    following = header.line + 1
     try:
         for row in reader:
-            if row and (not row[0].startswith("#") or SPREADSHEET_ERROR.fullmatch(row[0])):
-                yield line, row
-            line = above + reader.line_num + 1
+            line, following = following, header.line + reader.line_num + 1
+            if not row or (row[0][:1] == "#" and _is_comment(path, line, row, width, places)):
+                continue
+            if len(row) != width:
+                _fit(path, line, row, header)
+            # Tables that were joined end to end repeat their header.
+            if (row[first].strip() or "".join(pick(row)).strip()) and row != header.cells:
+                lines.append(line)
+                batch += pick(row)
+                if len(batch) >= BATCH:
+                    yield batch
+                    batch = []
     except csv.Error as error:
-        raise BadInput.at(
-            path, line, f"this row cannot be read ({error}). Check its quotation marks."
-        ) from None
+        message = f"this row cannot be read ({error}). Check its quotation marks."
+        raise BadInput.at(path, following, message) from None
+    yield batch
+
+
+def _is_comment(path: Path, line: int, row: list[str], width: int, places: list[int]) -> bool:
+    if 0 not in places and len(row) == width and row[0][1:2].isdigit():
+        mend = 'Remove the "#" to keep the row, or put a space after it.'
+        raise BadInput.at(path, line, f'"{row[0]:.60}" may be a number or the start of a comment. {mend}')
+    return not SPREADSHEET_ERROR.fullmatch(row[0])
+
+
+def _fit(path: Path, line: int, row: list[str], header: Header) -> None:
+    width = len(header.cells)
+    if beyond := "".join(row[width:]).strip():
+        hint = f" Put quotation marks around text that holds {header.separator!r}."
+        if header.separator == "," and beyond.isdigit():
+            hint = " Is a decimal comma splitting a number? Write 1.5."
+        elif header.separator == ",":
+            hint += " Write 1.5, with no decimal comma."
+        raise BadInput.at(path, line, f"this row has {len(row)} cells, the header {width}.{hint}")
+    row[width:] = [""] * (width - len(row))

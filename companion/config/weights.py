@@ -1,28 +1,25 @@
 """Trained weights as `.npz` files: arrays of numbers only, labelled with their kind and format version."""
 
 import io
-import math
 import zipfile
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from companion.config.archive import read_archive
 from companion.config.shelf import shelf
-from companion.config.text import MEGABYTE
 from companion.problems import BadInput
 
 SHIPPED = Path(__file__).parents[1] / "weights"
 LIMIT_MB = 50
-MOST_ARRAYS = 1000
 LABEL = "label.json"
 REMEDY = "Make one with `companion train`."
+DAMAGED = f"is not a file of Companion weights, or is damaged. {REMEDY}"
 
 Shape = tuple[int | str, ...]
 
@@ -79,35 +76,19 @@ def save_weights(
         raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
 
 
-def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Call before long work whose result goes to `path`."""
-    if path.is_dir():
-        raise BadInput.at(path, None, "is a folder. Give the name of a file.")
-    if not path.parent.is_dir():
-        raise BadInput.at(path, None, f"cannot be written: there is no folder {path.parent}.")
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise BadInput.at(path, None, "is one of the files to be read. Write to another name or folder.")
-
-
 def load_weights(path: Path, kind: str, version: int) -> Weights:
     path = shelf.get().weights(path)
+    arrays, others = read_archive(path, LIMIT_MB, DAMAGED)
     try:
-        with zipfile.ZipFile(path) as archive:
-            members = archive.infolist()
-            if len(members) > MOST_ARRAYS or sum(each.file_size for each in members) > LIMIT_MB * MEGABYTE:
-                raise BadInput.at(path, None, f"is over the limit of {LIMIT_MB} MB or {MOST_ARRAYS} arrays.")
-            label = msgspec.json.decode(archive.read(LABEL), type=Label)
-            _check_label(path, label, kind, version)
-            names = [name for name in archive.namelist() if name.endswith(".npy")]
-            arrays = {name.removesuffix(".npy"): _numbers(archive.read(name)) for name in names}
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be read: {error.strerror}.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, TokenError):
-        raise BadInput.at(
-            path, None, f"is not a file of Companion weights, or is damaged. {REMEDY}"
-        ) from None
-    if spoilt := [name for name, array in arrays.items() if not np.isfinite(array).all()]:
-        raise BadInput.at(path, None, f'"{spoilt[0]}" holds values that are not finite. Train it again.')
+        label = msgspec.json.decode(others.get(LABEL, b""), type=Label)
+    except (ValueError, RecursionError):
+        raise BadInput.at(path, None, DAMAGED) from None
+    _check_label(path, label, kind, version)
+    for name, array in arrays.items():
+        if array.dtype.kind not in "biuf":
+            raise BadInput.at(path, None, DAMAGED)
+        if not np.isfinite(array).all():
+            raise BadInput.at(path, None, f'"{name}" holds values that are not finite. Train it again.')
     return Weights(path, arrays, label.notes)
 
 
@@ -120,13 +101,3 @@ def _check_label(path: Path, label: Label, kind: str, version: int) -> None:
     if label.version != version:
         message = f"has format version {label.version}, and this Companion reads {version}. Train it again."
         raise BadInput.at(path, None, message)
-
-
-def _numbers(content: bytes) -> NDArray[Any]:
-    """Unlike `numpy.load`, this sets no memory aside on the word of the array's header."""
-    stream = io.BytesIO(content)
-    np.lib.format.read_magic(stream)
-    shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(stream)
-    if dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize != len(content) - stream.tell():
-        raise ValueError("not a whole array of numbers")
-    return np.frombuffer(stream.read(), dtype).reshape(shape, order="F" if fortran_order else "C")

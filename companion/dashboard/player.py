@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Callable
 
-from companion.config.table import parse_number
+from companion.config.numerals import parse_number
 from companion.dashboard import access
 from companion.dashboard.notes import Acted, Action, Door, Refused, Shown, ToHost, Wanted
 from companion.dashboard.reel import Reel

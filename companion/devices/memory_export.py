@@ -1,18 +1,27 @@
 """A memory as JSON, for people to read, edit and carry to another computer."""
 
-import json
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_args
 
 import msgspec
 
 from companion.config.text import read_text
 from companion.messages.care import Need
-from companion.messages.memory import Memories
+from companion.messages.memory import Deficit, Memories, Opinion
 from companion.problems import BadInput, suggest
 
 FORMAT = 1
 LIMIT_MB = 200
+
+
+class Outline(msgspec.Struct):
+    format: int | float | str | None = None
+    needs: dict[str, msgspec.Raw] = {}
+    preferences: dict[str, msgspec.Raw] = {}
+
+
+class Export(Memories, frozen=True):
+    format: float = FORMAT
 
 
 def to_json(memories: Memories) -> bytes:
@@ -20,37 +29,48 @@ def to_json(memories: Memories) -> bytes:
 
 
 def read_export(path: Path) -> Memories:
+    """Decoded straight into its types, so that a huge file of anything else is never built in memory."""
     text = read_text(path, limit_mb=LIMIT_MB)
     try:
-        fields = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise BadInput.at(path, error.lineno, f"this is not valid JSON: {error.msg}.") from None
-    except (RecursionError, ValueError):
-        raise BadInput.at(path, None, "its nesting or its numbers are beyond any memory's.") from None
-    if not isinstance(fields, dict) or "format" not in fields:
-        raise BadInput.at(path, None, "this is not a file that `companion memory export` wrote.")
-    if (found := fields.pop("format")) != FORMAT:
-        raise BadInput.at(path, None, f"this is in format {found!r:.20}, and this release reads {FORMAT}.")
-    _check_entries(path, text, fields)
-    try:
-        memories = msgspec.convert(fields, Memories)
-        msgspec.json.encode(memories)  # JSON can spell half a character, which nothing can store
-    except ValueError as error:
+        outline = msgspec.json.decode(text, type=Outline)
+        if outline.format is None:
+            raise BadInput.at(path, None, "this is not a file that `companion memory export` wrote.")
+        if outline.format != FORMAT:
+            message = f"this is in format {outline.format!r:.20}, and this release reads {FORMAT}."
+            raise BadInput.at(path, None, message)
+        _check_entries(path, text, outline)
+        export = msgspec.json.decode(text, type=Export)
+    except msgspec.ValidationError as error:
         raise BadInput.at(path, None, f"this is not a valid memory: {error}.") from None
-    return memories
+    except msgspec.DecodeError as error:
+        raise _not_json(path, text, error) from None
+    except RecursionError:
+        raise BadInput.at(path, None, "its nesting is beyond any memory's.") from None
+    return Memories(*msgspec.structs.astuple(export)[:-1])
 
 
-def _check_entries(path: Path, text: str, fields: dict[str, object]) -> None:
+def _not_json(path: Path, text: str, error: msgspec.DecodeError) -> BadInput:
+    reason, _, byte = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
+    before = text.encode()[: int(byte[:-1]) if byte else None]
+    last = " ".join(before[-30:].decode(errors="ignore").split())
+    after = f", after `{last}`" if last else ""
+    return BadInput.at(path, before.count(b"\n") + 1, f"this is not valid JSON: {reason}{after}.")
+
+
+def _check_entries(path: Path, text: str, outline: Outline) -> None:
     """Those that people edit, one by one: of a whole table, msgspec does not say which entry is wrong."""
-    kinds = get_type_hints(Memories, include_extras=True)
-    for table in ("needs", "preferences"):
-        entries = fields.get(table)
-        for name, value in entries.items() if isinstance(entries, dict) else ():
+
+    def mistake(table: str, name: str, reason: str) -> BadInput:
+        line = text.count("\n", 0, at) + 1 if (at := text.find(f'"{name}"')) >= 0 else None
+        return BadInput.at(path, line, f'in "{table}", "{name}" is not valid: {reason}')
+
+    for name in outline.needs:
+        if name not in get_args(Need):
+            raise mistake("needs", name, suggest(name, get_args(Need)).strip())
+    for table, kind in (("needs", Deficit), ("preferences", Opinion)):
+        decoder = msgspec.json.Decoder(kind)
+        for name, value in getattr(outline, table).items():
             try:
-                msgspec.convert({name: value}, kinds[table])
-            except ValueError as error:
-                reason = str(error).replace(" - at `$[...]`", "").replace(" - at `$[...].", " for `")
-                if table == "needs" and name not in get_args(Need):
-                    reason = suggest(name, get_args(Need)).strip()
-                line = text.count("\n", 0, at) + 1 if (at := text.find(f'"{name}"')) >= 0 else None
-                raise BadInput.at(path, line, f'in "{table}", "{name}" is not valid: {reason}') from None
+                decoder.decode(value)
+            except msgspec.ValidationError as error:
+                raise mistake(table, name, str(error).replace(" - at `$.", " for `")) from None

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.config.numerals import parse_number
 from companion.config.sensor import as_label
-from companion.config.table import parse_number
 from companion.loading.wrist import LARGEST, NO_WINDOW, TIME, WristRecording, wrong_units
 from companion.models.activity.network import MEMORY_S
 from companion.models.activity.windows import LONGEST_GAP_S, MOTION, RATE_HZ, ROUNDING_S, WINDOW_S, Floats

@@ -77,7 +77,6 @@ def test_a_bad_option_is_explained_and_loses_nothing(cli, tmp_path, options, rea
     ("factors", "reason"),
     [
         ([1000, 1, 1, 1, 1, 1, 1], "Is time_s in seconds?"),
-        ([-1, 1, 1, 1, 1, 1, 1], "a.csv:3: the time goes back"),
         ([1, 0.102, 0.102, 0.102, 1, 1, 1], "m/s²"),
         ([1, 1, 1, 1, 57.3, 57.3, 57.3], "rad/s"),
         ([1, 1e20, 1, 1, 1, 1, 1], "beyond the limit"),
@@ -87,6 +86,26 @@ def test_a_recording_in_other_units_is_refused(tmp_path, factors, reason):
     with pytest.raises(BadInput) as refusal:
         read_recording(write(tmp_path / "a.csv", motion() * [1, 1, 1, 1, 2, 2, 2] * factors))
     assert reason in str(refusal.value)
+
+
+def test_a_clock_that_starts_again_is_refused(tmp_path):
+    with pytest.raises(BadInput, match=r"a\.csv:162: the time goes back from 7\.95 to 0\.0"):
+        read_recording(write(tmp_path / "a.csv", np.vstack([motion(), motion()])))
+
+
+@pytest.mark.parametrize("order", [np.arange(160)[::-1], np.arange(160) ^ 1], ids=["newest first", "jitter"])
+def test_rows_whose_order_leaves_no_doubt_are_sorted(tmp_path, order):
+    clean = read_recording(write(tmp_path / "a.csv", motion()))
+    mixed = read_recording(write(tmp_path / "b.csv", motion()[order]))
+    np.testing.assert_array_equal(np.c_[mixed.times, mixed.samples], np.c_[clean.times, clean.samples])
+
+
+def test_units_in_the_header_are_converted(tmp_path):
+    header = "time_s (ms),acc_x (g),acc_y (g),acc_z [g],gyro_x (deg/s),gyro_y (°/s),gyro_z (rad/s)"
+    factors = [1000, *[1 / 9.80665] * 3, 180 / np.pi, 180 / np.pi, 1]
+    np.savetxt(tmp_path / "a.csv", motion() * factors, delimiter=",", header=header, encoding="utf-8")
+    recording = read_recording(tmp_path / "a.csv")
+    np.testing.assert_allclose(np.c_[recording.times, recording.samples], motion(), atol=1e-9)
 
 
 def test_an_ambient_level_holds_through_empty_cells(tmp_path):

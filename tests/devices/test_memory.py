@@ -169,7 +169,7 @@ def test_a_memory_survives_export_reset_and_import(cli, tmp_path):
     [
         ('"format": 1', '"format": 2', "in format 2"),
         ('"format": 1,', '"format": 1', ":3: this is not valid JSON"),
-        ('"pizza"', r'"pizza\ud83c"', "surrogates"),
+        ('"pizza"', r'"pizza\ud83c"', r":\d+: .*surrogate"),
         ('"hunger"', '"hungry"', ':6: in "needs", "hungry" is not valid: Did you mean "hunger"'),
         ('"taste": ', '"taste": 5, "preference": ', r':\d+: in "preferences", "milk" .* <= 1.0 for `taste`'),
         ('"preferences"', '"preference"', "unknown field `preference`"),

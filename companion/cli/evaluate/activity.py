@@ -36,10 +36,9 @@ def command(
 
     import msgspec
 
-    from companion.config.weights import check_writable
     from companion.evaluation.activity import dataset, scoring
-    from companion.evaluation.choices import write_choices
     from companion.evaluation.fitting import require_training
+    from companion.evaluation.outputs import check_writable, write_choices
     from companion.loading.activity_weights import load_model
 
     memory = condition.casefold() == "default"

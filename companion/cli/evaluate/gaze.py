@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,14 +29,13 @@ def command(
     """Choose whom to look at in recorded conversations, and compare with whom a person looked at."""
     import msgspec
 
-    from companion.config.weights import check_writable
-    from companion.evaluation.choices import write_choices
     from companion.evaluation.gaze import playback, scoring, training
     from companion.evaluation.gaze.recordings import (
         CHOICES_HEADER,
         find_tables,
         read_recordings,
     )
+    from companion.evaluation.outputs import check_writable, write_choices
     from companion.loading.gaze_methods import load_method
 
     name, tables = method_name(condition, steps), find_tables(data)
@@ -47,6 +47,9 @@ def command(
         check_writable(choices, [*tables, *([model] if model else [])])
     method = None if cross_validate else load_method(name, model)
     recordings = read_recordings(tables, labelled=cross_validate)
+    if cross_validate and (guessed := sorted({each.team for each in recordings if each.team_is_guessed})):
+        mend = 'If somebody is in two of them, give the tables a "team" column.'
+        print(f"Teams, going by the names of files and people: {', '.join(guessed)}. {mend}", file=sys.stderr)
     named = (
         playback.choose(method, recordings)
         if method

@@ -37,9 +37,8 @@ def command(
     import msgspec
 
     from companion.config.profile import load_profile
-    from companion.config.weights import check_writable
-    from companion.evaluation.choices import write_choices
     from companion.evaluation.fitting import with_progress
+    from companion.evaluation.outputs import check_writable, write_choices
     from companion.evaluation.selection import decoding
     from companion.evaluation.selection.predictions import read_predictions
     from companion.evaluation.selection.scoring import score

@@ -27,10 +27,10 @@ def command(
 
     import msgspec
 
-    from companion.config.weights import check_writable
     from companion.evaluation.activity.dataset import files_of, read_dataset, read_index
     from companion.evaluation.activity.training import Schedule, Trainer
     from companion.evaluation.fitting import require_training
+    from companion.evaluation.outputs import check_writable
     from companion.loading.activity_weights import save_model
 
     entries = read_index(data, "activity")

@@ -34,7 +34,7 @@ def command(
     import msgspec
 
     from companion.config.profile import load_profile
-    from companion.config.weights import check_writable
+    from companion.evaluation.outputs import check_writable
     from companion.evaluation.selection import decoding, predictions
     from companion.loading.decoder_weights import save_decoder
     from companion.models.selection.methods import SelectionSettings

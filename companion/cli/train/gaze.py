@@ -31,10 +31,10 @@ def command(
 
     import msgspec
 
-    from companion.config.weights import check_writable
     from companion.evaluation.gaze.examples import teachable
     from companion.evaluation.gaze.recordings import find_tables, read_recordings
     from companion.evaluation.gaze.training import train
+    from companion.evaluation.outputs import check_writable
     from companion.loading.gaze_methods import save_method
     from companion.models.gaze.stimuli import INPUTS
 

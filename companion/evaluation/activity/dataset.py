@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.config.sensor import as_label
+from companion.config.shipped import as_path, visible_files
 from companion.config.table import Table, read_table
 from companion.loading.wrist import TIME, WristRecording, read_recording
 from companion.models.activity.windows import MOTION
@@ -35,7 +36,7 @@ class Entry:
 
     @property
     def path(self) -> Path:
-        return self.index.parent / self.file.replace("\\", "/")
+        return self.index.parent / as_path(self.file)
 
     def read(self, ambient: Sequence[str]) -> WristRecording:
         if not os.path.isfile(self.path):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
@@ -58,7 +59,8 @@ class Dataset:
 
 def read_index(folder: Path, *needed: str) -> list[Entry]:
     """`needed` names the columns, besides `file`, that every row must fill."""
-    path = folder if folder.is_file() else folder / INDEX
+    in_any_case = (path for path in visible_files(folder, ".csv") if path.name.lower() == INDEX)
+    path = next(in_any_case, folder / INDEX) if os.path.isdir(folder) else folder  # noqa: PTH112
     optional = [name for name in ("subject", "activity", "group") if name not in needed]
     table = read_table(path, ("file", *needed), optional)
     if not table.lines:

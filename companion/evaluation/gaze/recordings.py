@@ -1,11 +1,15 @@
 """Tables of a conversation as one participant saw it: a row for each other person at each instant."""
 
+import os.path
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from companion.config.sensor import as_label, tidy
+from companion.config.shipped import visible_files
 from companion.config.table import Table, read_table
 from companion.models.gaze.competition import Competition
 from companion.models.gaze.method import LONGEST_GAP_S
@@ -35,6 +39,7 @@ class Recording:
     inputs: Array
     present: Array
     targets: Array | None
+    team_is_guessed: bool = False
 
     @property
     def step_s(self) -> float:
@@ -43,23 +48,21 @@ class Recording:
 
 
 def find_tables(data: Path) -> list[Path]:
-    if not data.is_dir():
+    if not os.path.isdir(data):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
         return [data]
-    try:
-        tables = sorted(filter(_is_table, data.iterdir()))
-    except OSError as error:
-        raise BadInput.at(error.filename, None, f"cannot be read: {error.strerror}.") from None
+    tables = [path for path in visible_files(data, *SUFFIXES) if not _holds_choices(path)]
     if not tables:
-        raise BadInput.at(data, None, "holds no .csv files. Give the folder of the tables, or one table.")
+        raise BadInput.at(
+            data, None, "holds no .csv files that can be read. Give the folder of the tables, or one table."
+        )
     return tables
 
 
-def _is_table(path: Path) -> bool:
-    """Not what macOS or a spreadsheet leaves beside a file, nor the choices of an earlier run."""
-    if path.suffix.casefold() not in SUFFIXES or path.name.startswith((".", "~$")) or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.readline(100).strip() != ",".join(CHOICES_HEADER).encode()
+def _holds_choices(path: Path) -> bool:
+    """As an earlier run may have left among the tables."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.readline(100).strip() == ",".join(CHOICES_HEADER).encode()
+    return False
 
 
 def read_recordings(paths: Sequence[Path], *, labelled: bool) -> list[Recording]:
@@ -69,7 +72,22 @@ def read_recordings(paths: Sequence[Path], *, labelled: bool) -> list[Recording]
     if 0 < len(unlabelled) < len(recordings):
         message = 'has no "target" column, though other tables have. Add it, or move the table elsewhere.'
         raise BadInput.at(unlabelled[0].path, None, message)
-    return recordings
+    return _with_teams_joined(recordings)
+
+
+def _with_teams_joined(recordings: list[Recording]) -> list[Recording]:
+    """Guessed teams with a person in common are one. If that leaves a single team, the names are seats."""
+    teams: dict[str, tuple[set[str], set[str]]] = {}  # the people, and the guesses that were joined
+    for recording in (each for each in recordings if each.team_is_guessed):
+        people, guesses = set(map(as_label, recording.people)), {recording.team}
+        for name in [name for name, team in teams.items() if people & team[0] or guesses & team[1]]:
+            theirs, joined = teams.pop(name)
+            people, guesses = people | theirs, guesses | joined
+        teams[min(guesses)] = people, guesses
+    if len(teams) < 2:
+        return recordings
+    names = {guess: name for name, (_, guesses) in teams.items() for guess in guesses}
+    return [replace(each, team=names[each.team]) if each.team_is_guessed else each for each in recordings]
 
 
 def read_recording(path: Path, *, labelled: bool = False) -> Recording:
@@ -77,7 +95,7 @@ def read_recording(path: Path, *, labelled: bool = False) -> Recording:
     table = read_table(path, REQUIRED + target * labelled, OPTIONAL + ("team",) + target * (not labelled))
     if not table.lines:
         raise BadInput.at(path, None, "has no rows below its header.")
-    times, instant = np.unique(table.numbers("time_s"), return_inverse=True)
+    times, instant = np.unique(table.seconds("time_s"), return_inverse=True)
     people, seat = _people(table)
     _check_times(path, times, len(people))
     _, first_rows = np.unique(instant * len(people) + seat, return_index=True)
@@ -93,7 +111,9 @@ def read_recording(path: Path, *, labelled: bool = False) -> Recording:
 
     present = spread(np.ones(len(seat), bool))
     targets = spread(_targets(table, instant)) if any(table.columns.get("target", ())) or labelled else None
-    recording = Recording(path, _team(table), people, times, spread(_inputs(table)), present, targets)
+    stated, inputs = _stated_team(table), spread(_inputs(table))
+    team = stated or path.stem[:TEAM_LETTERS].upper()
+    recording = Recording(path, team, people, times, inputs, present, targets, team_is_guessed=not stated)
     _check_company(recording)
     return recording
 
@@ -105,11 +125,11 @@ def _people(table: Table) -> tuple[list[str], Array]:
         raise table.mistake(names.index(""), 'the column "person" is empty.')
     spellings: dict[str, str] = {}
     for name in dict.fromkeys(names):
-        spellings.setdefault(name.casefold(), name)
+        spellings.setdefault(tidy(name).casefold(), name)
         if len(spellings) > MOST_PEOPLE:
             raise table.mistake(names.index(name), f"a table may have at most {MOST_PEOPLE} people.")
     folded = sorted(spellings)
-    seats = {name: folded.index(name.casefold()) for name in set(names)}
+    seats = {name: folded.index(tidy(name).casefold()) for name in set(names)}
     return [spellings[name] for name in folded], np.array([seats[name] for name in names])
 
 
@@ -144,11 +164,11 @@ def _targets(table: Table, instant: Array) -> Array:
     return values == 1
 
 
-def _team(table: Table) -> str:
+def _stated_team(table: Table) -> str:
     teams = {name.upper() for name in set(table.columns.get("team", ())) if name}
     if len(teams) > 1:
         raise BadInput.at(table.path, None, 'the column "team" must name one team for the whole table.')
-    return teams.pop() if teams else table.path.stem[:TEAM_LETTERS].upper()
+    return teams.pop() if teams else ""
 
 
 def _step_s(times: Array) -> float:

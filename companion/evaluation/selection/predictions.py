@@ -1,25 +1,22 @@
 """What a recogniser said, second by second, about a set of recordings."""
 
-import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.config.archive import read_archive
 from companion.config.sensor import as_label
-from companion.config.text import MEGABYTE
 from companion.messages.activity import ROUNDING
 from companion.models.selection.methods import Report, SelectionSettings
-from companion.problems import BadInput
+from companion.problems import BadInput, suggest
 
 LIMIT_MB = 500
 ARRAYS = ("predictions", "classes", "label", "fold", "behaviour_of_class")
 LAYOUT = "[recording, step, class] or [recording, view, step, class]"
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, MemoryError, TokenError)
+DAMAGED = "is not an .npz file, or is damaged. Write it with numpy.savez."
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,7 @@ class Predictions:
 
 def read_predictions(path: Path, seed: int) -> Predictions:
     """Of several views of a moment, `seed` draws one for each step, as the paper's authors did."""
-    arrays = _read_arrays(path)
+    arrays, _ = read_archive(path, LIMIT_MB, DAMAGED, ARRAYS)
     for name in ARRAYS[:2]:
         if name not in arrays:
             raise BadInput.at(path, None, f'has no array "{name}". Its layout is in docs/selection.md.')
@@ -69,6 +66,8 @@ def read_predictions(path: Path, seed: int) -> Predictions:
     recordings, count, steps, classes = views.shape
     drawn = np.random.default_rng(seed).integers(count, size=(recordings, 1, steps, 1))
     names = _names(path, arrays["classes"], classes)
+    if "label" in arrays and arrays["label"].dtype.kind in "US":
+        arrays["label"] = _places(path, _texts(arrays["label"]), names)
     labels = _whole_numbers(path, arrays, "label", recordings, "recording")
     if labels and max(labels) >= classes:
         raise BadInput.at(path, None, f'"label" holds {max(labels)}, but the classes are 0 to {classes - 1}.')
@@ -80,20 +79,6 @@ def read_predictions(path: Path, seed: int) -> Predictions:
         _whole_numbers(path, arrays, "fold", recordings, "recording") or [0] * recordings,
         _whole_numbers(path, arrays, "behaviour_of_class", classes, "class"),
     )
-
-
-def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = {name: each for each in archive.infolist() if (name := each.filename[:-4]) in ARRAYS}
-            if sum(each.file_size for each in members.values()) > LIMIT_MB * MEGABYTE:
-                raise BadInput.at(path, None, f"is over the limit of {LIMIT_MB} MB, unpacked.")
-            return {name: np.lib.format.read_array(archive.open(each)) for name, each in members.items()}
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be read: {error.strerror}.") from None
-    except DAMAGE:
-        message = "is not an .npz file of numbers and text, or is damaged. Write it with numpy.savez."
-        raise BadInput.at(path, None, message) from None
 
 
 def _probabilities(path: Path, array: NDArray[Any]) -> NDArray[Any]:
@@ -109,11 +94,24 @@ def _probabilities(path: Path, array: NDArray[Any]) -> NDArray[Any]:
     return views if views.dtype.kind == "f" else views.astype(np.float32)
 
 
+def _texts(array: NDArray[Any]) -> list[str]:
+    texts = np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array
+    return [as_label(text) for text in texts.ravel().tolist()]
+
+
+def _places(path: Path, labels: list[str], classes: list[str]) -> NDArray[Any]:
+    places = {name: place for place, name in enumerate(classes)}
+    for label in labels:
+        if label not in places:
+            raise BadInput.at(
+                path, None, f'"label" holds "{label}", which is no class.{suggest(label, classes)}'
+            )
+    return np.array([places[label] for label in labels])
+
+
 def _names(path: Path, array: NDArray[Any], count: int) -> list[str]:
-    if array.shape == (count,) and array.dtype.kind in "US":
-        texts = np.char.decode(array, errors="replace") if array.dtype.kind == "S" else array
-        if len(set(names := [as_label(text) for text in texts.tolist()])) == count:
-            return names
+    if array.shape == (count,) and array.dtype.kind in "US" and len(set(names := _texts(array))) == count:
+        return names
     message = f'"classes" must be {count} different names, as "predictions" is {LAYOUT}.'
     raise BadInput.at(path, None, message)
 

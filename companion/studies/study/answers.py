@@ -6,7 +6,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from companion.config.table import TRUTHS, Table, column_name, parse_number, read_table
+from companion.config.numerals import TRUTHS, parse_number
+from companion.config.table import Table, column_name, read_table
 from companion.problems import BadInput, Problem, collecting, suggest
 from companion.studies.study.cohort import Answer, Participant, Study, as_pseudonym, save_card
 from companion.studies.study.design import Scale

@@ -31,6 +31,20 @@ def test_a_table_saved_by_a_spreadsheet_in_any_order_reads_like_a_clean_one(meet
         assert np.array_equal(getattr(one, name), getattr(other, name))
 
 
+@pytest.mark.parametrize(
+    ("people", "teams"),
+    [
+        (["Ann", "ann", "Cy"], ["ANN_MO", "ANN_MO", "CY_MON"]),
+        (["A", "A", "A"], ["ANN_MO", "ANN_TU", "CY_MON"]),
+    ],
+    ids=["names", "seats"],
+)
+def test_tables_that_share_a_person_are_one_team_unless_all_do(table, tmp_path, people, teams):
+    for name, person in zip(["ann_mon", "ann_tue", "cy_mon"], people, strict=True):
+        table(f"0,{person},0,0,0,0,0,0,1").rename(tmp_path / f"{name}.csv")
+    assert [each.team for each in read_recordings(find_tables(tmp_path), labelled=True)] == teams
+
+
 def test_a_voice_out_of_view_is_heard_and_not_seen_speaking(table):
     path = table("0,ann,1,0,2,0,0,0,0,0", "0,bob,1,0,2,0,0,0,0,1", header=f"{HEADER},in_view")
     inputs = read_recording(path).inputs[0]
@@ -50,7 +64,7 @@ def test_a_voice_out_of_view_is_heard_and_not_seen_speaking(table):
         (["0,B,2,0,0,0,0,0,0"], ':2: "speaking" is 2, but must be from 0 to 1'),
         (["0,B,0,0,-1,0,0,0,0"], ':2: "looked_at_by_others" is -1'),
         (["0,B,nan,0,0,0,0,0,0"], ":2: .* is not a number"),
-        (["#REF!,B,0,0,0,0,0,0,0"], ':2: .*"#REF!" is not a number'),
+        (["#REF!,B,0,0,0,0,0,0,0"], ':2: .*"#REF!" is not a time'),
         ([f"{n * 2},P{n % 50},0,0,0,0,0,0,0" for n in range(10_100)], "is too long"),
         (["0,B,0,0,0,0,0,0,0.5"], ':2: "target" must be 0 or 1'),
         (["0,B,0,0,0,0,0,0,1", "0,C,0,0,0,0,0,0,1"], ":2: two people are the target"),
