@@ -149,7 +149,7 @@ def _answer(table: Table, row: int, question: str, scale: Scale | None) -> Answe
         return (
             text.casefold()
             if text.casefold() in TRUTHS
-            else parse_number(text, decimal_comma=table.decimal_comma)
+            else parse_number(text, decimal_comma=table.has_decimal_comma(question))
         )
     except ValueError:
         return text
