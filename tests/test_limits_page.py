@@ -39,7 +39,7 @@ CONSTANTS = {
     "signals waiting": "tree.machine: MOST_WAITING_SIGNALS",
     "what the dashboard draws": "assembly.insight: MOST_NODES; dashboard.floor_plan: LONGEST_SIDE",
     "open pages": "dashboard.server: MOST_PAGES",
-    "one message of a recording": "studies.recording.reader: LARGEST_RECORD",
+    "one message of a recording": "studies.recording.container: LARGEST_RECORD",
     "a study": "studies.study.cohort: MOST_PARTICIPANTS; studies.study.answers: MOST_QUESTIONS",
     "a sweep": "studies.sweep: MOST_RUNS",
 }

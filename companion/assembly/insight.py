@@ -16,14 +16,17 @@ class Insight:
     def __init__(self, brain: Brain) -> None:
         self.brain = brain
         self._outlined: Tree | None = None
+        self._statuses = -1, ""  # by the brain's step, between which they cannot change
 
     def mind(self, now: float) -> Mind:
         brain, tree = self.brain, self.brain.tree
         is_new, self._outlined = tree is not self._outlined, tree
+        if is_new or self._statuses[0] != brain.steps:
+            self._statuses = brain.steps, "".join([LETTERS[node.status] for node in tree.nodes[:MOST_NODES]])
         return Mind(
             tree.states(),
             brain.gauges(now),
-            "".join([LETTERS[node.status] for node in tree.nodes[:MOST_NODES]]),
+            self._statuses[1],
             {
                 name: (None if isinstance(reading.value, Payload) else reading.value, reading.time)
                 for name, reading in brain.latest.items()

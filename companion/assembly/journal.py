@@ -31,6 +31,7 @@ class Witness(Protocol):
     """What a simulation shows itself to."""
 
     next_look: float
+    next_scene: float
 
     def keep(self, robot: str, page: Page) -> None: ...
     def see(self, robot: str, sight: Moved | Mind, now: float) -> None: ...

@@ -1,6 +1,5 @@
 """Attention: which stimulus, if any, the tree should be answering now."""
 
-import copy
 import math
 import re
 from collections import deque
@@ -113,9 +112,8 @@ class Attention(Faculty):
         return min(wake, self.focus.lapses if self.focus else math.inf, *self._deadlines.values())
 
     def gauges(self, now: float) -> dict[str, float]:
-        answering, watched = copy.deepcopy((self.answering, [*self._in_order()]))
-        answering.importance.advance(now)
-        return {stimulus.name: answering.interest(now, stimulus) for stimulus in watched}
+        with self.importance.foreseeing(now):
+            return {stimulus.name: self.answering.interest(now, stimulus) for stimulus in self._in_order()}
 
     def _in_order(self) -> Iterator[Stimulus]:
         return (each for alike in self.importance.kinds.values() for each in alike if each in self._watched)

@@ -2,6 +2,8 @@
 Robots Using Reinforcement Learning"."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -90,6 +92,19 @@ class Importance:
             for alike in self.kinds.values():
                 self._update(alike, self._updates, last)
             self._updates = last
+
+    @contextmanager
+    def foreseeing(self, now: float) -> Iterator[None]:
+        """Advances, and then goes back, so that being watched does not change how the sums are rounded."""
+        updates, before = (
+            self._updates,
+            [(each, each.importance) for alike in self.kinds.values() for each in alike],
+        )
+        self.advance(now)
+        yield
+        self._updates = updates
+        for stimulus, importance in before:
+            stimulus.importance = importance
 
     def ranking(self) -> list[Stimulus]:
         """The active stimuli, by their filtered attentional value (equation 1), highest first."""

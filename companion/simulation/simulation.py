@@ -134,7 +134,8 @@ class Simulation:
         while self.witness and (now := max(self.witness.next_look, self.now)) < until:
             self._trace(now)
             for life in self._lives:
-                self.witness.see(life.name, Moved(now, life.rack.positions(now), life.rack.scene(now)), now)
+                scene = life.rack.scene(now) if now >= self.witness.next_scene else {}
+                self.witness.see(life.name, Moved(now, life.rack.positions(now), scene), now)
                 self.witness.see(life.name, life.insight.mind(now), now)
         self._trace(until)
 

@@ -4,16 +4,19 @@ import json
 import os
 import signal
 import time
+from random import Random
 
 import pytest
 from mcap.reader import make_reader
 
 from companion.config.shipped import FOLDERS, shipped
+from companion.studies.recording.format import EVENTS
+from companion.studies.recording.reader import Recorded
 from companion.studies.replay import Changes, replay
 
 # The limit on a file's size stands in for a full disk: the write is cut short, and the next one fails.
 SMALL_DISK = (
-    "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (45_000, 45_000));"
+    "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000));"
     "from companion.cli import main; main()"
 )
 
@@ -63,10 +66,9 @@ def test_a_reloaded_tree_is_in_the_journal_and_a_kill_loses_nothing_flushed(runn
     pet.type("touch.head 1")
     played = pet.wait_for("expression", name="play")
     deadline = time.monotonic() + 30
-    while b'"cause":"touch.head"' not in path.read_bytes().rpartition(b"/pet/events")[2]:
+    while played not in (event for _, event in Recorded(path).items([EVENTS])):
         assert time.monotonic() < deadline
         time.sleep(0.05)
-    time.sleep(0.5)
     pet.process.kill()
     pet.process.wait()
     tree.unlink()
@@ -88,7 +90,11 @@ def test_robots_that_take_turns_live_replay_from_one_file(running, tmp_path):
 
 def test_a_full_disk_stops_the_recording_loudly_and_not_the_robot(running, tmp_path):
     pet = running("pet", "--record", "full.mcap", program=("-c", SMALL_DISK, "run", "--json"))
-    pet.type(*["wizard.express play"] * 100)
+    while not any(Recorded(tmp_path / "full.mcap").items([EVENTS])):
+        time.sleep(0.05)
+    pet.type(
+        *(f"wizard.say {Random(seed).randbytes(100).hex()}" for seed in range(100))
+    )  # which cannot be packed
     pet.wait_for("fault", process="recorder")
     pet.wait_for("recording", on=False)
     pet.type("touch.back 1")
@@ -96,7 +102,8 @@ def test_a_full_disk_stops_the_recording_loudly_and_not_the_robot(running, tmp_p
     pet.process.terminate()
     assert pet.process.wait(30) == 1
     assert "stopped early" in pet.errors.read_text()
-    assert len(events_in(tmp_path / "full.mcap")) < 100
+    kept = events_in(tmp_path / "full.mcap")
+    assert kept[0]["event"] == "ready" and not any(each.get("name") == "touch_back" for each in kept)
 
 
 def test_a_recording_never_overwrites_and_a_refused_run_leaves_none(cli, tmp_path):

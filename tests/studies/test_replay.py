@@ -3,8 +3,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from mcap.reader import make_reader
-from mcap.writer import Writer
+from mcap.reader import NonSeekingReader, make_reader
+from mcap.writer import CompressionType, Writer
 
 from companion import BadInput, simulate
 from companion.config.shipped import shipped
@@ -14,6 +14,7 @@ from companion.studies.recording.reader import Recorded
 from companion.studies.replay import Changes, _revived, replay
 
 TOUCHES = [(1, "touch.head", 1), (1.5, "touch.back", 1), (3, "touch.head", 0), (3, "touch.back", 0)]
+STROKES = [(second, "touch.head", second % 2) for second in range(100)]
 OPERATOR = [(2, "wizard.say", "Hello there"), (6, "wizard.stop", 1), (7, "wizard.stop", 0)]
 TREE = '<root BTCPP_format="4"><BehaviorTree ID="Main">{}</BehaviorTree></root>'
 NODES = """
@@ -28,10 +29,10 @@ def ready() -> bool:
 """
 
 
-def rewritten(path, change=lambda topic, data: data, format="1"):
-    """A copy by the standard writer, which packs it into compressed chunks."""
+def rewritten(path, change=lambda topic, data: data, format="1", **options):
+    """A copy by the standard reader and writer."""
     with path.open("rb") as old, (copy := path.with_name("copy.mcap")).open("wb") as new:
-        (writer := Writer(new)).start()
+        (writer := Writer(new, **options)).start()
         writer.add_metadata("companion", {"format": format})
         channels = {}
         for _, channel, message in make_reader(old).iter_messages(log_time_order=False):
@@ -103,7 +104,7 @@ def test_the_recording_alone_is_enough_and_another_tree_comes_from_the_disk(reco
 
 def test_custom_code_runs_only_if_this_user_recorded_it_or_names_it(record, mine, cli, monkeypatch, tmp_path):
     path = record((folder := mine(custom=True)) / "mine.toml", [])
-    assert NODES.encode()[:30] not in path.read_bytes()
+    assert NODES.encode()[:30] not in rewritten(path, compression=CompressionType.NONE).read_bytes()
     assert replay(path).same
     (folder / "ran").unlink()
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "a stranger"))
@@ -155,7 +156,7 @@ def test_one_changed_command_is_named(record, cli):
 
 
 def test_a_file_cut_anywhere_gives_what_it_has_or_a_clear_error(record):
-    content, steps = (path := record("pet", TOUCHES)).read_bytes(), []
+    content, steps = (path := record("pet", STROKES, 100)).read_bytes(), []
     for length in range(0, len(content) - 200, len(content) // 12):
         path.write_bytes(content[:length])
         try:
@@ -166,6 +167,24 @@ def test_a_file_cut_anywhere_gives_what_it_has_or_a_clear_error(record):
             assert outcome.same and "cut off" in outcome.notes[0]
             steps.append(outcome.robots[0].steps)
     assert steps == sorted(steps) and steps[0] < steps[-1]
+
+
+def test_a_changed_bit_is_damage_and_never_a_wrong_value(record):
+    content = bytearray((path := record("pet", STROKES, 100)).read_bytes())
+    whole = replay(path).robots[0].steps
+    for place in (0, 30):  # one at least misses the chunk's times, which nothing reads
+        content[len(content) * 3 // 4 + place] ^= 1
+    path.write_bytes(content)
+    outcome = replay(path)
+    assert outcome.same and outcome.notes and 0 < outcome.robots[0].steps < whole
+
+
+def test_a_recording_is_packed_and_passes_the_standard_readers_checks(record):
+    with (path := record("pet", STROKES, 100)).open("rb") as file:
+        messages = [each for *_, each in NonSeekingReader(file, validate_crcs=True).iter_messages()]
+    assert sum(len(each.data) for each in messages) > 5 * path.stat().st_size
+    with pytest.raises(BadInput, match="packed with lz4"):
+        replay(rewritten(path, compression=CompressionType.LZ4))
 
 
 def test_foreign_and_newer_files_are_refused_by_name(record, tmp_path):

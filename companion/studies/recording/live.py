@@ -11,7 +11,8 @@ from companion.messages.events import Fault, Ready
 from companion.messages.journal import Recording
 from companion.messages.wire import Mind, Moved
 from companion.runtime.supervisor import Supervisor
-from companion.studies.recording.recorder import LOOK_PERIOD, Request, recording
+from companion.studies.recording.recorder import Request, recording
+from companion.studies.recording.sightings import LOOK_PERIOD
 
 
 @contextmanager

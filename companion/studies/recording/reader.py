@@ -1,27 +1,22 @@
 """Reads a recording in one pass and in bounded memory. Nothing in it is trusted."""
 
-import struct
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO
 
 import msgspec
-from mcap.exceptions import EndOfFile, InvalidMagic, McapError
-from mcap.records import Channel, Chunk, McapRecord, Message, Metadata
-from mcap.stream_reader import StreamReader, breakup_chunk
-from zstandard import ZstdError, frame_content_size
+from mcap.exceptions import EndOfFile, InvalidMagic, UnsupportedCompressionError
+from mcap.records import McapRecord, Metadata
 
 from companion.config.scenario import LATEST
-from companion.config.text import MEGABYTE
 from companion.messages.journal import Born, Entry, Regrown, Stepped
 from companion.problems import BadInput
 from companion.studies.recording import format as stored
+from companion.studies.recording.container import DAMAGE, messages_in, records_in
 
-LARGEST_RECORD = 64 * MEGABYTE
 NOT_OURS = "Make one with `companion run` or `companion simulate`, and `--record FILE`."
-DAMAGE = (McapError, struct.error, ValueError, OverflowError, RecursionError, MemoryError, ZstdError)
 
 Told = dict[str, Any]  # an event as its fields, since the class of a custom one may not be here
 
@@ -50,7 +45,7 @@ class Recorded:
         self.complete = False
         self.duration = 0.0
         with self._opened() as file:
-            self.opening = self._opening(_records(file))
+            self.opening = self._opening(records_in(file))
         self.subjects = {subject.name: subject for subject in self.opening.robots}
 
     def items(self, topics: Collection[str]) -> Iterator[tuple[str, Item]]:
@@ -60,7 +55,7 @@ class Recorded:
         following: dict[str, tuple[int, int]] = {}
         with self._opened() as file:
             try:
-                for topic, message in _messages(_records(file)):
+                for topic, message in messages_in(records_in(file)):
                     if message.log_time > 2 * LATEST * 1e9:
                         raise ValueError
                     if topic == stored.ENDING:
@@ -114,12 +109,14 @@ class Recorded:
                 yield record
 
         try:
-            topic, message = next(_messages(checked()), ("", None))
+            topic, message = next(messages_in(checked()), ("", None))
             if message and topic == stored.OPENING:
                 return msgspec.json.decode(message.data, type=stored.Opening)
             fault = f"is an MCAP file, but not a recording of Companion's. {NOT_OURS}"
         except InvalidMagic:
             fault = f"is not a recording: it is no MCAP file. {NOT_OURS}"
+        except UnsupportedCompressionError:
+            fault = "has been packed with lz4. Repack it: mcap compress --compression zstd."
         except EndOfFile:
             fault = "is empty, or cut off before anything was recorded."
         except (*DAMAGE, msgspec.DecodeError):
@@ -132,43 +129,3 @@ def _event(data: bytes) -> Told:
     if not (isinstance(event.get("event"), str) and isinstance(event.get("time"), int | float)):
         raise ValueError
     return event
-
-
-class _Whole:
-    """The library takes a short read for a whole one."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self._read = file.read
-
-    def read(self, size: int) -> bytes:
-        if size > LARGEST_RECORD:
-            raise ValueError
-        if len(content := self._read(size)) < size:
-            raise EndOfFile
-        return content
-
-
-def _records(file: BinaryIO) -> Iterator[McapRecord]:
-    """We write no chunks, but `mcap compress` does."""
-    for record in StreamReader(
-        cast(BinaryIO, _Whole(file)), emit_chunks=True, record_size_limit=LARGEST_RECORD
-    ).records:
-        if not isinstance(record, Chunk):
-            yield record
-        elif record.compression in ("", "zstd") and _unpacked_size(record) <= LARGEST_RECORD:
-            yield from breakup_chunk(record, validate_crc=True)
-        else:
-            raise ValueError
-
-
-def _unpacked_size(chunk: Chunk) -> int:
-    return max(chunk.uncompressed_size, frame_content_size(chunk.data) if chunk.compression else 0)
-
-
-def _messages(records: Iterator[McapRecord]) -> Iterator[tuple[str, Message]]:
-    topics: dict[int, str] = {}
-    for record in records:
-        if isinstance(record, Message):
-            yield topics.get(record.channel_id, ""), record
-        elif isinstance(record, Channel):
-            topics[record.id] = record.topic

@@ -17,10 +17,10 @@ from companion.assembly.journal import encode
 from companion.config.launch import Launch
 from companion.messages import Event
 from companion.messages.events import Finished, Ready
-from companion.messages.motion import Position
 from companion.messages.wire import Mind, Moved, Page
 from companion.problems import BadInput, CouldNotRun
 from companion.studies.recording import format as stored
+from companion.studies.recording.sightings import Sightings
 from companion.studies.recording.subjects import kept
 from companion.studies.recording.tape import Tape
 from companion.studies.recording.trust import vouch_for
@@ -28,9 +28,6 @@ from companion.studies.recording.trust import vouch_for
 FLUSH_PERIOD = 0.25
 BATCH = 2_000  # messages that a simulation gathers before it waits for the disk
 MOST_WAITING = 200_000  # a robot in real time never waits: past this, its recording stops
-LOOK_PERIOD = 0.1
-SCENE_PERIOD = 0.5
-CALM = 20  # the wait between sights is this fraction of the time since anything happened
 
 
 class Request(NamedTuple):
@@ -39,55 +36,9 @@ class Request(NamedTuple):
     about: Callable[[Assembly], dict[str, Any]] = lambda assembly: {}
 
 
-class Sightings:
-    """One robot's sights: only what has changed, and ever more rarely while nothing happens."""
-
-    def __init__(self) -> None:
-        self.due = 0.0
-        self._stirred = 0.0
-        self._looked = self._scene_kept = -math.inf
-        self._positions: dict[str, Position] = {}
-        self._scene: dict[str, Any] = {}
-        self._kept = stored.Sight(0.0)
-
-    def stir(self, now: float) -> None:
-        self._stirred, self.due = now, self._looked + LOOK_PERIOD
-
-    def move(self, moved: Moved) -> None:
-        self._positions |= moved.positions
-        self._scene |= moved.scene
-
-    def look(self, now: float, mind: Mind) -> stored.Sight | None:
-        if now < self.due - LOOK_PERIOD / 2 and not mind.tree:
-            return None
-        self._looked, self.due = now, now + max(LOOK_PERIOD, (now - self._stirred) / CALM)
-        sight, before = stored.Sight(round(now, 3), tree=mind.tree), self._kept
-        sight.positions = _take_changes(self._positions, before.positions)
-        if now >= self._scene_kept + SCENE_PERIOD:
-            self._scene_kept, sight.scene = now, _take_changes(self._scene, before.scene)
-        gauges: dict[str, dict[str, float | None]] = {
-            faculty: {name: round(float(value), 3) for name, value in bars.items()}
-            for faculty, bars in mind.gauges.items()
-        }
-        sight.sensed = _take_changes(mind.sensed, before.sensed)
-        if mind.statuses != before.statuses:
-            sight.statuses = before.statuses = mind.statuses
-        if mind.states != before.states:
-            sight.states = before.states = mind.states
-        if gauges != before.gauges:
-            sight.gauges = before.gauges = gauges
-        return None if sight == stored.Sight(sight.time) else sight
-
-
-def _take_changes(present: dict[str, Any], known: dict[str, Any]) -> dict[str, Any]:
-    changes = {name: value for name, value in present.items() if known.get(name) != value}
-    known |= changes
-    return changes
-
-
 class Recorder:
     def __init__(self, tape: Tape, launch: Launch, group: Group) -> None:
-        self.next_look = 0.0
+        self.next_look = self.next_scene = 0.0
         self.began = False
         self.failure = ""
         self.on_failure: Callable[[str], None] = lambda reason: None
@@ -117,6 +68,7 @@ class Recorder:
         if changes := self._sightings[robot].look(now, sight):
             self.add(f"/{robot}/{stored.SIGHTS}", now, encode(changes))
         self.next_look = math.inf if self.failure else min(each.due for each in self._sightings.values())
+        self.next_scene = min(each.scene_due for each in self._sightings.values())
 
     def add(self, topic: str, time: float, message: bytes) -> None:
         if self.failure:

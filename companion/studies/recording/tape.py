@@ -2,29 +2,33 @@
 
 import os
 import threading
+import zlib
 from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
-from io import BytesIO
 from pathlib import Path
 
 from mcap.data_stream import RecordBuilder
-from mcap.records import DataEnd, Footer
-from mcap.writer import MCAP0_MAGIC, CompressionType, Writer
+from mcap.records import Channel, Chunk, DataEnd, Footer, Header, McapRecord, Message, Metadata, Schema
+from mcap.writer import MCAP0_MAGIC
+from zstandard import ZstdCompressor
 
 from companion.problems import BadInput
 from companion.studies.recording.format import FORMAT, METADATA
 
-ANY_OBJECT = b'{"type": "object"}'
+ANY_OBJECT = Schema(id=1, name="companion", encoding="jsonschema", data=b'{"type": "object"}')
+CHUNK_BYTES = 64_000  # before packing. Larger ones pack little better, and damage loses a whole chunk
 
 
-def _seal() -> bytes:
+def _as_bytes(*records: McapRecord) -> bytes:
     builder = RecordBuilder()
-    DataEnd(0).write(builder)
-    Footer(summary_start=0, summary_offset_start=0, summary_crc=0).write(builder)
-    return bytes(builder.end()) + MCAP0_MAGIC
+    for record in records:
+        record.write(builder)
+    return bytes(builder.end())
 
 
-SEAL = _seal()
+# The format lets a file do without a summary, and 0 stands for no offset and no checksum.
+SEAL = _as_bytes(DataEnd(0), Footer(summary_start=0, summary_offset_start=0, summary_crc=0)) + MCAP0_MAGIC
 
 
 class Tape:
@@ -42,11 +46,11 @@ class Tape:
         self._whole = 0  # the bytes on the disk, less the seal
         self._lock = threading.Lock()
         self._channels: dict[str, int] = {}
-        self._draft = BytesIO()
-        self._writer = Writer(self._draft, compression=CompressionType.NONE, use_chunking=False)
-        self._writer.start()
-        self._writer.add_metadata(METADATA, {"format": str(FORMAT), "version": version})
-        self._schema = self._writer.register_schema("companion", "jsonschema", ANY_OBJECT)
+        self._pack = ZstdCompressor().compress
+        about = Metadata(METADATA, {"format": str(FORMAT), "version": version})
+        self._head = MCAP0_MAGIC + _as_bytes(
+            Header(profile="", library=f"companion {version}"), about, ANY_OBJECT
+        )
 
     def add(self, topic: str, time: float, message: bytes) -> None:
         self.waiting.append((topic, time, message))
@@ -54,18 +58,27 @@ class Tape:
     def flush(self, *, to_disk: bool = False) -> None:
         """Raises OSError, and leaves the file as it was at the last flush."""
         with self._lock:
-            for _ in range(len(self.waiting)):
-                topic, time, message = self.waiting.popleft()
-                if topic not in self._channels:
-                    self._channels[topic] = self._writer.register_channel(topic, "json", self._schema)
-                self._writer.add_message(self._channels[topic], stamp := int(time * 1e9), message, stamp)
-            if fresh := self._draft.getvalue():
-                self._draft.seek(0)
-                self._draft.truncate()
-                self._append(fresh, to_disk=to_disk)
+            if chunks := _as_bytes(*self._chunks()):
+                self._append((b"" if self._whole else self._head) + chunks, to_disk=to_disk)
 
     def close(self) -> None:
         self._file.close()
+
+    def _chunks(self) -> Iterator[Chunk]:
+        records, stamps = RecordBuilder(), []
+        for left in reversed(range(len(self.waiting))):
+            topic, time, message = self.waiting.popleft()
+            if topic not in self._channels:
+                self._channels[topic] = number = len(self._channels) + 1
+                Channel(number, topic, "json", {}, ANY_OBJECT.id).write(records)
+            stamps.append(stamp := int(time * 1e9))
+            Message(self._channels[topic], stamp, message, stamp, sequence=0).write(records)
+            if records.count >= CHUNK_BYTES or not left:
+                plain = records.end()
+                yield Chunk(
+                    "zstd", self._pack(plain), max(stamps), min(stamps), zlib.crc32(plain), len(plain)
+                )
+                stamps.clear()
 
     def _append(self, fresh: bytes, *, to_disk: bool) -> None:
         try:
