@@ -101,4 +101,5 @@ def command(
             from companion.studies.recording.live import recording_live
 
             stack.enter_context(recording_live(request, launch, supervisor))
-        supervisor.run(rows, math.inf if duration is None else duration, example=scenario is None)
+        supervisor.feeder.play(rows, example=scenario is None)
+        supervisor.run(math.inf if duration is None else duration)

@@ -4,8 +4,7 @@ import math
 import socket
 import tempfile
 import time
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -37,6 +36,7 @@ from companion.messages.wire import (
 )
 from companion.problems import BadInput, CouldNotRun, Problem
 from companion.runtime.child import ALIVE_PERIOD, ASIDE, BRAIN, Brief, main
+from companion.runtime.feeder import Feeder
 from companion.runtime.forking import can_fork, copies
 from companion.runtime.guest import Guest
 from companion.runtime.link import READABLE, Link, Network, Site, wait
@@ -47,8 +47,6 @@ QUIT_GRACE = 2.0
 LONGEST_SLEEP = 1.1 * ALIVE_PERIOD  # so that a suspension shows before any child seems silent
 OVERSLEPT = 0.2
 WORTH_TELLING = 1.0
-ROW_SPACING = 0.005  # keeps rows of one instant in their order when different processes take them
-MOST_ROWS_AT_ONCE = 100
 
 Onlooker = Callable[[str, Moved | Mind], None]
 
@@ -78,8 +76,7 @@ class Supervisor:
         self._stopping = False
         self.on_page: Callable[[str, Page], None] | None = None
         """Set before `run`, it takes each brain's journal."""
-        self._typed: deque[Cue] = deque()
-        self._last_fed: dict[str, tuple[Supervised, float]] = {}
+        self.feeder = Feeder(self.members, self.send)
         self._bell, self._bell_rope = socket.socketpair()
         self._bell_rope.setblocking(False)
 
@@ -104,13 +101,8 @@ class Supervisor:
             self._link.send(word, child.address)
 
     def cue(self, *cues: Cue) -> None:
-        self._typed.extend(cues)
+        self.feeder.typed.extend(cues)
         self._ring()
-
-    @property
-    def swamped(self) -> bool:
-        """Whether a source that can wait should do so, before it gives more cues."""
-        return len(self._typed) > 2 * MOST_ROWS_AT_ONCE
 
     def tell(self, robot: str, event: Event) -> None:
         """From `on_event` or an onlooker, give an event of one's own."""
@@ -120,8 +112,7 @@ class Supervisor:
         self._stopping = True
         self._ring()
 
-    def run(self, scenario: Iterable[Cue] = (), duration: float = math.inf, *, example: bool = False) -> None:
-        """A scenario that is only an `example` ends at the user's first input."""
+    def run(self, duration: float = math.inf) -> None:
         with self._bell, self._bell_rope, ExitStack() as cleanup:
             folder = tempfile.TemporaryDirectory(prefix="companion-", ignore_cleanup_errors=True)
             self._site = Site.at(Path(cleanup.enter_context(folder)), native=self.native)
@@ -133,7 +124,7 @@ class Supervisor:
             cleanup.callback(self._end_children)
             for child in self.children.values():
                 self._start(child)
-            self._supervise(deque(scenario), duration, example)
+            self._supervise(duration)
             ended = self.now()
             if self._guest:
                 self._guest.farewell()
@@ -142,15 +133,13 @@ class Supervisor:
         for member in self.members.values():
             self.on_event(member.tally.finished(ended, member.name))
 
-    def _supervise(self, rows: deque[Cue], duration: float, example: bool) -> None:
+    def _supervise(self, duration: float) -> None:
         sources = [(self._link.socket, READABLE), (self._bell.fileno(), READABLE)]
         while not self._stopping and self.now() < duration:
             began = time.monotonic()
             wake = min(began + LONGEST_SLEEP, *(child.due for child in self.children.values()))
             if self._origin is not None:
-                if example and self._typed:
-                    rows.clear()
-                wake = min(wake, self._origin + min(duration, self._feed(rows), self._feed(self._typed)))
+                wake = min(wake, self._origin + min(duration, self.feeder.step(self.now())))
                 if self._guest:
                     wake = min(wake, self._origin + self._guest.step(self.now()))
             if self._bell.fileno() in wait(sources, wake - time.monotonic()):
@@ -206,31 +195,9 @@ class Supervisor:
         )
         child.start(time.monotonic(), brief, self._ring)
 
-    def _feed(self, rows: deque[Cue]) -> float:
-        """Pass on the rows that are due, and return the time of the next."""
-        for _ in range(MOST_ROWS_AT_ONCE):
-            if not rows:
-                return math.inf
-            cue, now = rows[0], self.now()
-            flooded = len(rows) > MOST_ROWS_AT_ONCE and rows[MOST_ROWS_AT_ONCE].time <= now
-            child = self.members[cue.robot].taker_of(cue)
-            last_child, last_time = self._last_fed.get(cue.robot, (child, now))
-            due = cue.time if child is last_child or flooded else max(cue.time, last_time + ROW_SPACING)
-            if due > now:
-                return due
-            self._last_fed[cue.robot] = child, now
-            self._pass_on(rows.popleft())
-        return self.now() + ROW_SPACING
-
-    def _pass_on(self, cue: Cue) -> None:
-        member = self.members[cue.robot]
-        feed, child = member.note(cue), member.taker_of(cue)
-        if child.greeted:
-            self._link.send(feed, child.address)
-
     def _tell_room(self, member: Member, order: Payload) -> None:
         for cue in self._room.take(self.now(), member.name, order):
-            self._pass_on(cue)
+            self.feeder.pass_on(cue)
 
     def _listen(self) -> None:
         for address, word in self._link.receive():

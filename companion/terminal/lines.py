@@ -56,7 +56,7 @@ def read_lines(supervisor: "Supervisor") -> None:
         # A stream of our own: Python cannot exit while a thread holds the lock of sys.stdin.
         with suppress(OSError), open(0, encoding="utf-8-sig", errors="replace", closefd=False) as lines:
             for number, line in enumerate(iter(lambda: lines.readline(2 * LONGEST_TEXT), ""), start=1):
-                while supervisor.swamped:
+                while supervisor.feeder.swamped:
                     time.sleep(0.001)
                 try:
                     if line.strip():
