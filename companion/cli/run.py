@@ -86,7 +86,7 @@ def command(
             from companion.terminal.view import live_view
 
             stack.enter_context(live_view(supervisor))
-        else:
+        elif sys.stdin:  # a service may have closed it
             read_lines(supervisor)
         if until:
             shown = supervisor.on_event

@@ -158,6 +158,7 @@ def main() -> None:
     except EOFError:
         return
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinding halts the actuators
+    sys.stdout = sys.stderr  # so that a user's print shows at once
     system.show_as(brief.address, native=brief.native)
     system.thaw_when_orphaned(native=brief.native)
     threading.Thread(target=_end_with_parent, args=[brief], daemon=True).start()

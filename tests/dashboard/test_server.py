@@ -4,6 +4,8 @@ import json
 import os
 import signal
 import socket
+import subprocess
+import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
@@ -14,6 +16,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from benchmarks.namespaces import two_hosts
 from companion.dashboard.stream import merge
 
 pytestmark = pytest.mark.pet
@@ -180,3 +183,22 @@ def test_the_port_can_be_chosen_is_refused_when_taken_and_need_not_be_opened(run
     assert quiet.ready["dashboard"] is None
     assert "dashboard" not in quiet.ready["pids"]
     assert Visitor(running("pet", "--port", port)).site.port == port
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("options", "heard"), [((), "refused"), (("--host", "0.0.0.0"), '"robots"')])
+def test_another_machine_reaches_it_only_when_asked_and_only_with_the_token(running, options, heard):
+    script = "import sys, urllib.request as web; print(web.urlopen(sys.argv[1]).read())"
+    with two_hosts() as hosts:
+        visitor = Visitor(running("pet", *options, within=hosts.brain))
+
+        def fetch(token):
+            address = f"http://{hosts.brain_address}:{visitor.site.port}/api/state?token={token}"
+            command = [*hosts.device, sys.executable, "-c", script, address]
+            done = subprocess.run(
+                command, env={"no_proxy": "*", "PATH": os.environ["PATH"]}, capture_output=True
+            )
+            return (done.stdout + done.stderr).decode()
+
+        assert heard in fetch(visitor.token)
+        assert ("401" if options else "refused") in fetch("guess")

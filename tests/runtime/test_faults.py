@@ -31,3 +31,9 @@ def test_a_reader_who_stalls_does_not_stall_the_robot_and_misses_nothing(tmp_pat
         assert any(b"cheeks,orange" in line for line in process.stderr)
         events = [json.loads(line)["event"] for line in process.communicate()[0].splitlines()]
     assert (events.count("stop"), events[-1], process.returncode) == (2000, "finished", 0)
+
+
+def test_it_runs_with_standard_input_closed():
+    command = ["sh", "-c", '"$@" <&-', "sh", *COMPANION, "run", "pet", "--json", "--duration", "0.2"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (json.loads(done.stdout.splitlines()[-1])["event"], done.stderr) == ("finished", "")
