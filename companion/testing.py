@@ -5,6 +5,7 @@ A test module asks for it with `pytest_plugins = ["companion.testing"]`.
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from copy import deepcopy
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from typing import Any
 import pytest
 
 from companion.assembly import assemble
-from companion.config.launch import Launch
+from companion.assembly.reuse import reused
+from companion.config.launch import Launch, parse_start
 from companion.config.plugin import load_module
 from companion.config.profile import load_profile
 from companion.config.scenario import Rows
@@ -89,7 +91,7 @@ class MockRobot:
 
 
 class MockRobots:
-    def __init__(self, folder: Path, scratch: Path, running: ExitStack) -> None:
+    def __init__(self, folder: Path, scratch: pytest.TempPathFactory, running: ExitStack) -> None:
         self._folder, self._scratch, self._running = folder, scratch, running
 
     def __call__(
@@ -102,25 +104,27 @@ class MockRobots:
         condition: str | None = None,
         robot: str | Path | None = None,
         seed: int = 0,
-        start: datetime = START,
+        start: datetime | str = START,
         allow_faults: bool = False,
     ) -> MockRobot:
         """Files are found beside the test. `tree` is a file, or the XML of one node with its children."""
-        changes = dict(settings or {})
+        changes = deepcopy(settings or {})
         if tree is not None:
             changes["tree"] = str(self._tree_file(tree))
         source = profile if profile in shipped("profile") else self._folder / profile
         body = robot if robot is None or robot in shipped("robot") else self._folder / robot
-        loaded = load_profile(source, condition=condition, settings=changes, robot=body)
         more: dict[str, type] = {}
         for each in nodes:
-            more |= (
-                {each.__name__: each}
-                if isinstance(each, type)
-                else nodes_in(load_module(self._folder / each))
-            )
-        assembly = assemble(loaded, more)
-        simulation = self._running.enter_context(Simulation(Launch(loaded, seed, start), assembly))
+            if isinstance(each, type):
+                more[each.__name__] = each
+            else:
+                more |= nodes_in(load_module(self._folder / each))
+        assembly = reused(
+            (repr([source, condition, changes, body]), *more.items()),
+            lambda: assemble(load_profile(source, condition=condition, settings=changes, robot=body), more),
+        )
+        launch = Launch(assembly.profile, seed, parse_start(start, START.date()))
+        simulation = self._running.enter_context(Simulation(launch, assembly))
         return MockRobot(simulation, self._folder, allow_faults=allow_faults)
 
     def _tree_file(self, tree: str | Path) -> Path:
@@ -128,7 +132,7 @@ class MockRobots:
             return self._folder / tree
         if "<root" not in tree:
             tree = f'<root BTCPP_format="4"><BehaviorTree ID="Test">{tree}</BehaviorTree></root>'
-        (path := self._scratch / "tree.xml").write_text(tree, encoding="utf-8")
+        (path := self._scratch.mktemp("tree") / "tree.xml").write_text(tree, encoding="utf-8")
         return path
 
 
@@ -138,4 +142,4 @@ def mock_robot(
 ) -> Iterator[MockRobots]:
     """Call it with a profile, and perhaps a tree and nodes, for a robot that lives until the test ends."""
     with ExitStack() as running:
-        yield MockRobots(request.path.parent, tmp_path_factory.mktemp("trees"), running)
+        yield MockRobots(request.path.parent, tmp_path_factory, running)

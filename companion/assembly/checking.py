@@ -35,6 +35,7 @@ class Checker:
         self.notes: dict[str | Path, list[str]] = {}
         """For each profile that was checked, how it has been fitted to its body."""
         self._profiles: dict[Path, Profile | None] = {}
+        self._assemblies: dict[int, Assembly] = {}
         self._files_read = cache(lambda tree: files_read(tree, [FOLDERS["tree"]]))
 
     def files(self, paths: list[str]) -> list[str | Path]:
@@ -134,7 +135,7 @@ class Checker:
         refusals = []
         for profile in self._profiles_near(path):
             with suppress(BadInput):
-                assembly = assemble(profile)
+                assembly = self._assembled(profile)
                 try:
                     assembly.scenario(path)
                 except BadInput as error:
@@ -144,6 +145,11 @@ class Checker:
         if not refusals:
             raise BadInput.at(path, None, "cannot be checked until its profile is mended.")
         raise min(refusals, key=lambda error: (len(error.problems), "Did you mean" not in str(error)))
+
+    def _assembled(self, profile: Profile) -> Assembly:
+        if id(profile) not in self._assemblies:
+            self._assemblies[id(profile)] = assemble(profile)
+        return self._assemblies[id(profile)]
 
     def _profiles_near(self, path: Path) -> Iterator[Profile]:
         if self.named:

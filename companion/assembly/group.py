@@ -1,22 +1,23 @@
 """The companions that one command names, and which of them each option and row is for."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
 from companion.assembly import Assembly, assemble
+from companion.assembly.reuse import reused
 from companion.config.profile import Overrides, Profile, load_profile
 from companion.config.scenario import Cue, Cues, Rows, load_scenario
-from companion.config.shipped import locate
+from companion.config.shipped import name_and_source
 from companion.problems import BadInput, suggest
 
 T = TypeVar("T")
 
 MOST_ROBOTS = 32
-NAMED = re.compile(r"([\w-]{1,40})=(.+)")
 ADDRESSED = re.compile(r"([^/=]+)/(.*)", re.DOTALL)
 
 
@@ -53,25 +54,21 @@ def assemble_group(
     condition: str | None = None,
     settings: Overrides = (),
     robot: str | Path | None = None,
-    adapt: Callable[[Profile], Profile] = lambda profile: profile,
+    adapt: Callable[[Profile], Profile] | None = None,
 ) -> Group:
     """Each profile may be `NAME=PROFILE`, and each setting `NAME/KEY`. A condition is for any with it."""
     sources = _by_name(profiles)
-    having = [name for name, source in sources.items() if condition and condition in _conditions(source)]
-    members = []
-    for name, source in sources.items():
-        own_condition = condition if name in having or not having else None
-        own_settings = addressed_to(name, settings, list(sources))
-        profile = load_profile(source, condition=own_condition, settings=own_settings, robot=robot)
-        members.append(assemble(adapt(replace(profile, name=name))))
-    return Group(members)
 
+    def members() -> Iterator[Assembly]:
+        having = [name for name, source in sources.items() if condition and condition in _conditions(source)]
+        for name, source in sources.items():
+            own_condition = condition if name in having or not having else None
+            own_settings = deepcopy(addressed_to(name, settings, list(sources)))  # the caller may edit them
+            profile = load_profile(source, condition=own_condition, settings=own_settings, robot=robot)
+            profile = replace(profile, name=name)
+            yield assemble(adapt(profile) if adapt else profile)
 
-def name_and_source(written: str | Path) -> tuple[str, Path]:
-    """The robot's name, under which its memory is kept, and its profile's file."""
-    if isinstance(written, str) and (named := NAMED.fullmatch(written)):
-        return named[1], locate("profile", named[2])
-    return (path := locate("profile", written)).stem, path
+    return reused((repr([sources, condition, settings, robot]), adapt), lambda: Group(tuple(members())))
 
 
 def _by_name(profiles: Sequence[str | Path]) -> dict[str, Path]:

@@ -11,6 +11,7 @@ from companion.assembly import Assembly, assemble
 from companion.config.profile import load_profile
 from companion.config.shipped import FOLDERS, locate, shipped
 from companion.config.text import read_text
+from companion.messages.memory import MEMORY
 from companion.problems import BadInput
 
 TREE, NODES, SCENARIO = "tree.xml", "nodes.py", "scenario.csv"
@@ -97,6 +98,8 @@ def _files(assembly: Assembly, origin: str, folder: Path, name: str) -> Iterator
     }
     if profile.outline.example:
         keys["example"] = SCENARIO
+    if MEMORY in profile.robot.working and name.casefold() in shipped("profile"):
+        keys["body"] = {"devices": {MEMORY: {"options": {"apart": "own"}}}}  # a memory goes by the name
     yield f"{name}.toml", PROFILE.format(name=name, keys=tomli_w.dumps(keys))
     yield from _trees(assembly)
     yield NODES, _text(EXAMPLE_NODES)

@@ -11,9 +11,10 @@ import pkgutil
 import sys
 from importlib import import_module
 from types import ModuleType
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from companion import __version__
 from companion.problems import BadInput, CouldNotRun
@@ -27,8 +28,15 @@ Try next:
   companion --help                        every command"""
 
 
-def gather(package: ModuleType, *, summary: str | None) -> typer.Typer:
+class Alphabetical(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return sorted(self.commands)
+
+
+def gather(package: ModuleType, words: list[str], *, summary: str | None) -> typer.Typer:
+    """Only the command that the words name, or else all."""
     app = typer.Typer(
+        cls=Alphabetical,
         help=summary,
         add_completion=False,
         no_args_is_help=True,
@@ -36,13 +44,25 @@ def gather(package: ModuleType, *, summary: str | None) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
-    for found in pkgutil.iter_modules(package.__path__):
-        module = import_module(f"{package.__name__}.{found.name}")
-        if found.ispkg:
-            app.add_typer(gather(module, summary=module.__doc__), name=found.name)
+    everything = {found.name.removesuffix("_"): found for found in pkgutil.iter_modules(package.__path__)}
+    for name in everything.keys() & words[:1] or everything:
+        module = import_module(f"{package.__name__}.{everything[name].name}")
+        if everything[name].ispkg:
+            group = gather(module, words[1:], summary=module.__doc__)
+            app.add_typer(group, name=name, short_help=module.__doc__)
         elif hasattr(module, "command"):
-            app.command(found.name.removesuffix("_"))(module.command)
+            first_line = (module.command.__doc__ or "").partition("\n")[0]
+            app.command(name, short_help=first_line)(module.command)
     return app
+
+
+def as_meant(words: list[str]) -> list[str]:
+    """A newcomer's first guesses."""
+    from companion.config.shipped import shipped
+
+    if words and (words[0] in shipped("profile") or words[0].endswith(".toml")):
+        raise BadInput.at(words[0], None, f'is no command. Did you mean "companion run {words[0]}"?')
+    return [*words[1:], "--help"] if words[:1] == ["help"] else words
 
 
 def welcome(
@@ -75,12 +95,13 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Not every locale has every letter. A file or a pipe gets UTF-8, as JSON, TOML and XML must be.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
-    app = gather(sys.modules[__name__], summary="Give a social robot a life of its own.")
-    app.info.no_args_is_help = False
-    app.callback(invoke_without_command=True)(welcome)
     try:
+        words = as_meant(sys.argv[1:])
+        app = gather(sys.modules[__name__], words, summary="Give a social robot a life of its own.")
+        app.info.no_args_is_help = False
+        app.callback(invoke_without_command=True)(welcome)
         try:
-            app(prog_name="companion")
+            app(words, prog_name="companion")
         finally:
             sys.stdout.flush()
     except OSError as error:

@@ -1,4 +1,5 @@
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -15,4 +16,6 @@ def command(
     profile, *others = make_starter(name, origin)
     print(f"Made {profile}, with {', '.join(path.name for path in others)}. Try:\n")
     print(f"  companion run {shlex.quote(str(profile))} --watch")
+    if not find_spec("pytest"):
+        print("  pip install pytest")
     print(f"  pytest {shlex.quote(str(name))}")

@@ -65,7 +65,7 @@ def assembled(
     from companion.assembly.group import assemble_group
     from companion.config.real_voice import with_real_voice
 
-    adapt = with_real_voice if voice else lambda profile: profile
+    adapt = with_real_voice if voice else None
     group = assemble_group(profiles, condition=condition, settings=settings or (), robot=robot, adapt=adapt)
     for warning in dict.fromkeys(each for member in group.members for each in member.blueprint.warnings):
         print(warning, file=sys.stderr)

@@ -160,6 +160,7 @@ def read_layer(path: Path) -> Layer:
     return layer
 
 
+@lru_cache(maxsize=32)  # each condition and robot reads the same files, and nothing changes their data
 def parse_toml(text: str, source: Source) -> dict[str, Any]:
     if long_key := LONG_KEY.search(text):  # tomllib's time grows with the square of a key's length
         raise BadInput.at(source, text.count("\n", 0, long_key.end()) + 1, TOO_DEEP)

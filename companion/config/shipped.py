@@ -1,6 +1,7 @@
 """Where the shipped profiles, robots and trees are."""
 
 import os.path
+import re
 from pathlib import Path
 
 from companion.problems import BadInput, suggest
@@ -46,3 +47,10 @@ def locate(kind: str, name: str | Path, folder: Path = Path()) -> Path:
             return candidate
     nearby = [str(file) for file in visible_files(path.parent, ".toml") if file.name != "pyproject.toml"]
     raise BadInput.at(name, None, f'no {kind} is called "{name}".{suggest(str(name), [*known, *nearby])}')
+
+
+def name_and_source(written: str | Path) -> tuple[str, Path]:
+    """For PROFILE or NAME=PROFILE: the robot's name, under which its memory is kept, and its file."""
+    if isinstance(written, str) and (named := re.fullmatch(r"([\w-]{1,40})=(.+)", written)):
+        return named[1], locate("profile", named[2])
+    return (path := locate("profile", written)).stem, path

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from importlib.util import cache_from_source
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion.tree.blackboard import Blackboard
@@ -146,7 +147,8 @@ class Compiler:
 def parser() -> "Lark":
     from lark import Lark  # a tree without scripts pays for neither the import nor the parser's tables
 
-    return Lark(GRAMMAR, parser="lalr", lexer="basic", transformer=Compiler())
+    tables = f"{cache_from_source(__file__)}.lark"  # building them takes a fifth of a command's start
+    return Lark(GRAMMAR, parser="lalr", lexer="basic", transformer=Compiler(), cache=tables)
 
 
 @dataclass(frozen=True)

@@ -42,3 +42,9 @@ def test_nothing_is_overwritten_and_nothing_is_made_from_a_mistake(tmp_path):
         with pytest.raises(BadInput, match=reason):
             make_starter(folder, origin)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("tree.xml", "mine")]
+
+
+def test_one_that_is_named_like_a_shipped_profile_has_a_memory_of_its_own(cli, tmp_path):
+    cli("new", "mini", "--from", "mini")
+    cli("simulate", "mini/mini.toml", "--duration", 1, "--state-dir", "state")
+    assert [path.name for path in tmp_path.glob("state/*.sqlite")] == ["mini.own.sqlite"]

@@ -163,3 +163,9 @@ def test_what_a_node_prints_stays_out_of_the_events(cli, tmp_path):
     )
     done = cli("simulate", "pet", "--duration", 0, "--json", "--set", "nodes=n.py", "--set", "tree=t.xml")
     assert (json.loads(done.stdout)["event"], done.stderr.split()) == ("finished", ["loaded", "ticked"])
+
+
+def test_a_newcomers_first_guesses_lead_somewhere(cli):
+    assert "companion run pet" in cli("pet", status=2).stderr
+    assert "--state-dir" in cli("help", "memory", "show").stdout
+    assert "Say (action)" in cli("nodes", "Say").stdout

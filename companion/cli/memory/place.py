@@ -40,10 +40,10 @@ class Place(NamedTuple):
 
 
 def place_of(name: str, condition: str | None, state_dir: Path | None) -> Place:
-    from companion.assembly.group import name_and_source
     from companion.config.launch import default_state_dir
     from companion.config.profile import load_profile
     from companion.config.settings import convert
+    from companion.config.shipped import name_and_source
     from companion.devices.memory import MemoryOptions
     from companion.messages.memory import MEMORY
 
