@@ -1,19 +1,18 @@
 """Writes down a brain's life as it is lived. Only a brain that is being recorded has one."""
 
 import math
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, Protocol
 
 import msgspec
 
 from companion.assembly import read_tree
+from companion.assembly.provenance import code_prints
 from companion.brain.brain import Brain, Step
 from companion.config.launch import Launch
 from companion.config.profile import Profile
-from companion.config.shelf import Noting, fingerprint, key_of, using
+from companion.config.shelf import Noting, key_of, using
 from companion.messages import Reading
 from companion.messages.journal import Born, Entry, Files, Regrown, Stepped
 from companion.messages.wire import Mind, Moved, Page
@@ -45,6 +44,7 @@ class Journal:
     def begin(self, launch: Launch) -> Brain:
         with _noting(launch.profile) as files:
             brain = Brain(launch, read_tree(launch.profile))
+        files.code = code_prints(launch.profile, brain.blueprint)
         self._write(Born(self.life, self._number, 0.0, files), stirred=True)
         return brain
 
@@ -56,6 +56,7 @@ class Journal:
                 brain.reload(now, blueprint := read_tree(brain.launch.profile))
         finally:
             if blueprint:
+                files.code = code_prints(brain.launch.profile, blueprint)
                 self._write(Regrown(self.life, self._number, now, files), stirred=True)
 
     def stepped(self, now: float, readings: list[Reading], step: Step) -> None:
@@ -69,22 +70,8 @@ class Journal:
         self.keep(Page(entry.time, stirred, encode(entry)))
 
 
-def code_prints(profile: Profile) -> dict[str, str]:
-    """Of the custom nodes, which must have been loaded."""
-    prints = {}
-    for source in profile.node_sources:
-        if isinstance(source, Path):
-            prints[key_of(source)] = fingerprint(source)
-        else:
-            prints[source] = fingerprint(Path(getattr(sys.modules.get(source), "__file__", None) or ""))
-    return prints
-
-
 @contextmanager
 def _noting(profile: Profile) -> Iterator[Files]:
     with using(noting := Noting()):
         noting.files.found += [key_of(profile.outline.example)] if profile.outline.example else []
-        try:
-            yield noting.files
-        finally:
-            noting.files.code = code_prints(profile)
+        yield noting.files

@@ -17,7 +17,7 @@ class Files(Struct, omit_defaults=True):
     weights: dict[str, str] = {}
     """The SHA-256 of each."""
     code: dict[str, str] = {}
-    """The SHA-256 of each file of custom nodes, or of each module by its name."""
+    """The SHA-256 of each file of custom nodes and its imported neighbours, and of each module by name."""
 
 
 class Entry(Struct, tag_field="entry", tag=str.lower, omit_defaults=True):

@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from companion import __version__
 from companion.assembly.group import addressed_to
 from companion.assembly.journal import encode
 from companion.brain.brain import Brain
@@ -102,6 +103,8 @@ def replay(path: Path, changes: Changes | None = None, offered: Sequence[str] = 
     if not any(verdict.steps or verdict.unchecked for verdict in verdicts):
         raise BadInput.at(path, None, " ".join(["holds no step to replay:", *recorded.flaws]))
     notes = [*recorded.flaws, *dict.fromkeys(note for life in lives.values() for note in life.notes)]
+    if (version := recorded.opening.version) != __version__:
+        notes.append(f"it was recorded with release {version:.20}, and this is {__version__}.")
     return Outcome(not any(each.difference or each.unchecked for each in verdicts), verdicts, notes)
 
 

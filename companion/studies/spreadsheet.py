@@ -38,11 +38,15 @@ def check_replaceable(path: Path, beginning: str) -> None:
         )
 
 
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.part")
+
+
 @contextmanager
 def replacing(path: Path, beginning: str = "") -> Iterator[TextIO]:
     """The old file stays until the new one is whole."""
     check_replaceable(path, beginning)
-    draft = path.with_name(f".{path.name}.part")
+    draft = draft_of(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -15,7 +15,8 @@ import msgspec
 from companion import __version__
 from companion.assembly import assemble
 from companion.assembly.group import Group, assemble_group
-from companion.assembly.journal import code_prints, encode
+from companion.assembly.journal import encode
+from companion.assembly.provenance import code_prints, device_prints
 from companion.brain.brain import Brain
 from companion.config.extras import needing
 from companion.config.launch import Launch
@@ -71,8 +72,8 @@ def run_sweep(
 ) -> int:
     """Writes the table, and returns how many runs an interrupted sweep had already done."""
     check_replaceable(out, BEGINNING)
-    runs, notebook = list(_planned(sweep)), out.with_name(f"{out.name}.progress")
-    done = _noted(notebook)
+    check_replaceable(notebook := out.with_name(f"{out.name}.progress"), "\n")
+    runs, done = list(_planned(sweep)), _noted(notebook)
     waiting = {run.key: run for run in runs if run.key not in done}
     progress(len(runs) - len(waiting), len(runs))
     try:
@@ -105,7 +106,9 @@ def _planned(sweep: Sweep) -> Iterator[Run]:
             group = assemble_group(sweep.profiles, condition=named, settings=settings, robot=sweep.robot)
             for member in group.members:
                 Brain(Launch(member.profile), member.blueprint)  # for its weights
-        code = [code_prints(profile) for profile in group.profiles]
+        code = [
+            code_prints(each.profile, each.blueprint) | device_prints(each.profile) for each in group.members
+        ]
         for scenario in sweep.scenarios:
             cues = group.scenario(scenario)
             causes = (__version__, sweep.profiles, read.files, code, condition, settings, sweep.robot, cues)

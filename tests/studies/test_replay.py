@@ -1,5 +1,6 @@
 import json
 import shutil
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,19 @@ Path(__file__).with_name("ran").touch()
 @node
 def ready() -> bool:
     return True
+"""
+DRIVER = """
+from pathlib import Path
+from msgspec import Struct
+from ticking_period import PERIOD
+from companion import Driver
+
+class Ticking(Driver):
+    class Options(Struct):
+        table: Path
+
+    def step(self, now):
+        return now + PERIOD
 """
 
 
@@ -113,6 +127,31 @@ def test_custom_code_runs_only_if_this_user_recorded_it_or_names_it(record, mine
     (folder / "own.py").write_text(NODES.replace("True", "False"))
     outcome = replay(path, offered=[str(folder / "own.py")])
     assert not outcome.same and "is not as it was" in outcome.notes[0]
+
+
+def test_a_custom_driver_its_neighbour_and_its_files_are_recorded_by_their_hashes(record, tmp_path):
+    files = {"ticking.py": DRIVER, "ticking_period.py": "PERIOD = 5", "table.txt": "1 2 3"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    device = {"driver": str(tmp_path / "ticking.py"), "options": {"table": str(tmp_path / "table.txt")}}
+    [subject] = Recorded(record("pet", [], settings={"body.devices.ticking": device})).opening.robots
+    assert subject.devices == {
+        str(tmp_path / name): sha256(text.encode()).hexdigest() for name, text in files.items()
+    }
+    assert Recorded(record("pet", [], name="plain.mcap")).opening.robots[0].devices == {}
+
+
+def test_installed_nodes_that_have_changed_or_gone_are_named(mine, cli, tmp_path):
+    (folder := mine()).joinpath("mine.xml").write_text(TREE.format("<Ready/>"))
+    (package := tmp_path / "tricks-1.0.dist-info").mkdir()  # the command's own folder is on its path
+    (package / "METADATA").write_text("Name: tricks\nVersion: 1.0\n")
+    (package / "entry_points.txt").write_text("[companion.nodes]\na = tricks\n")
+    (tmp_path / "tricks.py").write_text(NODES)
+    cli("simulate", folder / "mine.toml", "--duration", 1, "--record", "a.mcap")
+    (tmp_path / "tricks.py").write_text(f"{NODES}# edited")
+    assert "tricks is not as it was" in cli("replay", "a.mcap").stdout
+    with pytest.raises(BadInput, match="the nodes of tricks, which are not installed"):
+        replay(tmp_path / "a.mcap")
 
 
 def test_a_module_that_a_recording_names_is_not_imported(record, capsys):

@@ -1,6 +1,6 @@
 import json
 from collections import Counter
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import pytest
 
@@ -9,6 +9,7 @@ from companion.studies.recording.reader import Recorded
 from companion.studies.study.answers import as_columns, import_answers
 from companion.studies.study.cohort import Study
 from companion.studies.study.design import Arm, Design, check_runnable
+from companion.studies.study.pseudonyms import fresh_pseudonyms
 
 FILE = """format = 1
 profile = "mini"
@@ -44,10 +45,10 @@ def test_each_condition_is_equally_often_in_each_place_and_after_each_other(coun
 
 
 def test_a_newcomer_makes_good_a_withdrawal(study):
-    people = [study.enrol() for _ in range(6)]
+    people = study.enrol(6)
     assert Counter(each.card.order for each in people) == {("A", "B"): 3, ("B", "A"): 3}
     study.forget(people[0].pseudonym)
-    assert study.enrol().card.order == people[0].card.order
+    assert study.enrol()[0].card.order == people[0].card.order
 
 
 def test_a_mistake_in_any_condition_is_found_before_anybody_comes(study):
@@ -57,7 +58,7 @@ def test_a_mistake_in_any_condition_is_found_before_anybody_comes(study):
 
 
 def test_a_crashed_session_is_begun_again_with_no_memory(study, running, cli):
-    who = (person := study.enrol()).pseudonym
+    who = (person := study.enrol()[0]).pseudonym
     crashed = running(".", who, program=("-m", "companion", "study", "run", "--json"))
     crashed.wait_for("say")
     assert "busy" in cli("study", "forget", ".", who, status=2).stderr
@@ -74,7 +75,7 @@ def test_a_crashed_session_is_begun_again_with_no_memory(study, running, cli):
 
 
 def test_answers_are_read_as_people_save_them_and_scored(study, imports):
-    person = study.enrol()
+    person = study.enrol()[0]
     typed = person.pseudonym.replace("-", " ").title()
     imports(
         f"Our survey\n\nPseudonym;Session;Kind;Cold [1 to 5];Height\n{typed};2;4;1;1,5\n{typed};1;NA;;tall\n"
@@ -96,21 +97,21 @@ def test_answers_are_read_as_people_save_them_and_scored(study, imports):
     ],
 )
 def test_a_table_with_one_bad_row_imports_nothing(study, imports, row, complaint):
-    who = study.enrol().pseudonym
+    who = study.enrol()[0].pseudonym
     with pytest.raises(BadInput, match=f"answers.csv:3: .*{complaint}"):
         imports(f"pseudonym,condition,kind\n{who},A,3\n{row.format(who=who)}\n")
     assert study.participant(who).card.answers == {}
 
 
 def test_what_would_drop_out_of_a_mean_is_warned_of(study, imports):
-    who = study.enrol().pseudonym
+    who = study.enrol()[0].pseudonym
     scale, words = imports(f"pseudonym,session,kind,age\n{who},1,3,31\n{who},2,3,about 30\n").warnings
     assert "lacks its columns Cold" in scale.message and words.line == 3
 
 
 @pytest.mark.full
 def test_a_live_session_ends_at_the_studys_event_and_counts(study, running):
-    person = study.enrol()
+    person = study.enrol()[0]
     session = running(".", person.pseudonym, program=("-m", "companion", "study", "run", "--json"))
     session.wait_for("say")
     session.type("rfid pizza")
@@ -118,7 +119,7 @@ def test_a_live_session_ends_at_the_studys_event_and_counts(study, running):
 
 
 def test_an_earlier_answer_is_overwritten_only_on_request(study, imports):
-    who = study.enrol().pseudonym
+    who = study.enrol()[0].pseudonym
     for _ in range(2):
         imports(f"pseudonym,kind\n{who},3\n", "A")
     with pytest.raises(BadInput, match="--replace"):
@@ -128,15 +129,53 @@ def test_an_earlier_answer_is_overwritten_only_on_request(study, imports):
 
 
 def test_forgetting_leaves_nothing_and_a_later_import_brings_nothing_back(study, imports):
-    gone, stays = study.enrol(), study.enrol()
+    gone, stays = study.enrol(2)
     table = f"pseudonym,comment\n{gone.pseudonym},a secret\n{stays.pseudonym},fine\n"
     imports(table)
     study.report.mkdir()
     for file in (gone.recording(1), gone.folder / "set-aside-1.mcap", study.report / "events.csv"):
         file.write_text("a secret")
-    study.forget(gone.pseudonym)
+    assert study.forget(gone.pseudonym) == [str(study.file.with_name("answers.csv"))]
     assert imports(table) == (1, 1, [])
     kept = [each.read_bytes() for folder in (study.data, study.report) for each in folder.rglob("*.*")]
     assert b"a secret" not in b"".join(kept) and b"fine" in b"".join(kept)
     with pytest.raises(BadInput, match="no participant"):
         study.forget("..")
+
+
+def test_a_damaged_card_does_not_keep_anybody_from_being_forgotten(study):
+    [person] = study.enrol()
+    (person.folder / "participant.json").write_text('{"format": 1, "answers": "a secr')
+    study.forget(person.pseudonym)
+    assert [each.name for each in person.folder.iterdir()] == ["withdrawn"]
+
+
+def test_a_deletion_that_is_cut_short_says_so_and_keeps_them_out_of_reports(study, tmp_path):
+    gone, stays = study.enrol(2)
+    gone.recording(1).symlink_to(tmp_path / "another disk")
+    with pytest.raises(BadInput, match=r"is a link.*another disk"):
+        study.forget(gone.pseudonym)
+    assert list(study.participants) == [stays.pseudonym]
+    gone.recording(1).unlink()
+    study.forget(gone.pseudonym)
+    assert [each.name for each in gone.folder.iterdir()] == ["withdrawn"]
+
+
+def test_pseudonyms_never_run_out_and_the_limit_is_kept(study, monkeypatch):
+    assert len(set(islice(fresh_pseudonyms({"amber-otter"}), 2000)) - {"amber-otter"}) == 2000
+    monkeypatch.setattr("companion.studies.study.cohort.MOST_PARTICIPANTS", 3)
+    with pytest.raises(BadInput, match="the limit is 3"):
+        study.enrol(4)
+    assert not study.participants
+
+
+def test_a_qualtrics_export_is_read_less_what_says_who_somebody_is(study, imports):
+    who = study.enrol()[0].pseudonym
+    names = "IPAddress,RecipientLastName,LocationLatitude,Your name (optional),Q7,"
+    names += "pseudonym,Robot name,Uses a phone"
+    texts = ",".join(["A question"] * 8)
+    identifiers = ",".join(['"{""ImportId"":""QID1""}"'] * 8)
+    row = f"192.0.2.1,Lovelace,51.5,Ada,ada@example.org,{who},Blip,1"
+    [warning] = imports(f"{names}\n{texts}\n{identifiers}\n{row}\n").warnings
+    assert study.participant(who).card.answers == {"": {"robot_name": "Blip", "uses_a_phone": 1}}
+    assert "ipaddress, recipientlastname, locationlatitude, your_name_(optional), q7" in warning.message

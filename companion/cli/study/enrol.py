@@ -15,7 +15,6 @@ def command(
 
     study = Study(folder)
     check_runnable(study.design, study.file)
-    for _ in range(count):
-        person = study.enrol()
+    for person in study.enrol(count):
         print(person.pseudonym, flush=True)
         print(f"  meets {', then '.join(person.card.order)}", file=sys.stderr)

@@ -39,6 +39,8 @@ class Subject(Struct):
     """Every setting that was in force, defaults included, as TOML."""
     about: dict[str, Any] = {}
     """What the dashboard knew of it, with the `plan` of any floor, since neither may need a driver later."""
+    devices: dict[str, str] = {}
+    """The SHA-256 of each custom driver, and of each file that a driver's options name."""
 
 
 class Opening(Struct):

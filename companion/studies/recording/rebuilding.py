@@ -1,17 +1,18 @@
 """Builds a recorded brain again, from the recording's own copies of its files."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec import structs
 
 from companion.assembly import assemble, read_tree
+from companion.assembly.provenance import code_prints
 from companion.config.profile import Profile
 from companion.config.shelf import DISK, Shelf, fingerprint, key_of, path_of, using
 from companion.messages.journal import Files
-from companion.problems import BadInput
+from companion.problems import BadInput, Problem
 from companion.studies.recording.trust import is_vouched_for
 from companion.tree import Blueprint
 
@@ -49,18 +50,23 @@ class Rebuilder(Shelf):
             nodes = tuple(map(self._code, profile.node_sources))
         self._known.update(key_of(Path(each)) for each in nodes)
         profile = replace(profile, outline=structs.replace(profile.outline, nodes=nodes))
-        with using(self):
-            if self.changed:
-                with using(TreesFromDisk(self) if tree_from_disk else self):
-                    return profile, assemble(profile, drivers=False).blueprint
-            return profile, read_tree(profile)
+        try:
+            with using(TreesFromDisk(self) if tree_from_disk else self):
+                blueprint = assemble(profile, drivers=False).blueprint if self.changed else read_tree(profile)
+        except BadInput as error:
+            if absent := [name for name in self.files.code if "/" not in name and name not in sys.modules]:
+                message = f"was recorded with the nodes of {', '.join(absent)}, which are not installed."
+                raise BadInput(*error.problems, Problem(self.recording, None, message)) from None
+            raise
+        for key, found in code_prints(profile, blueprint).items():
+            self._check(key, found, self.files.code.get(key, found))
+        return profile, blueprint
 
     def _code(self, source: str | Path) -> str:
         key = source if isinstance(source, str) else key_of(source)
         sha256 = self.files.code.get(key, "")
         if isinstance(source, str):
             if source in self.offered or is_vouched_for(key, sha256):
-                self._check(source, _module_print(source), sha256)
                 return source
         elif found := self._offered(source.name, sha256):
             self._check(found, fingerprint(Path(found)), sha256)
@@ -97,11 +103,3 @@ class TreesFromDisk(Shelf):
 
     def kept_text(self, path: Path) -> str | None:
         return None if path.suffix.lower() == ".xml" and path.is_file() else self.recorded.kept_text(path)
-
-
-def _module_print(name: str) -> str:
-    try:
-        spec = find_spec(name)
-    except (ImportError, ValueError):
-        spec = None
-    return fingerprint(Path(spec.origin)) if spec and spec.origin else ""

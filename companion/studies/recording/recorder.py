@@ -105,7 +105,7 @@ def recording(request: Request, launch: Launch, group: Group) -> Iterator[Record
             recorder.flush()
             if recorder.failure:
                 raise BadInput.at(path, None, f"cannot be written: {recorder.failure}.")
-            vouch_for(group.profiles)
+            vouch_for(group.members)
             with _flushing(recorder):
                 yield recorder
                 if recorder.ended is not None:

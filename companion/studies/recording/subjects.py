@@ -1,19 +1,18 @@
 """A profile as a recording keeps it, and back."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from companion.assembly import Assembly
-from companion.config.document import Document, Layer
+from companion.assembly.provenance import device_prints
+from companion.config.document import Document, Layer, parse_toml
 from companion.config.profile import Overrides, Profile, as_layers, outline_of, with_condition
 from companion.config.robot import to_robot
 from companion.config.settings import to_plain
 from companion.config.shelf import key_of, path_of
 from companion.config.shipped import SHIPPED
-from companion.problems import BadInput
 from companion.studies.recording.format import KeptLayer, Subject
 
 DEFAULT = "default"  # the name of no condition at all
@@ -23,7 +22,7 @@ def kept(assembly: Assembly, about: dict[str, Any]) -> Subject:
     profile = assembly.profile
     own, body = (list(map(_kept_layer, each.layers)) for each in (profile.document, profile.robot_document))
     resolved = tomli_w.dumps(assembly.resolved()).replace(f"{SHIPPED}/", "")
-    return Subject(profile.name, profile.condition, own, body, resolved, about)
+    return Subject(profile.name, profile.condition, own, body, resolved, about, device_prints(profile))
 
 
 def conditions_of(subject: Subject) -> dict[str, Any]:
@@ -34,7 +33,7 @@ def profile_of(subject: Subject, condition: str | None = None, settings: Overrid
     """The recorded profile, perhaps changed. No condition changes the body, whose readings these are."""
     if condition is None or condition == (subject.condition or DEFAULT):
         # Under it lie the defaults of the release that recorded it, whatever they have become.
-        tables = _parsed("the resolved settings", subject.resolved)
+        tables = parse_toml(subject.resolved, "the resolved settings")
         defaults = {name: table for name, table in tables.items() if isinstance(table, dict)}
         document = Document([Layer("the resolved settings", path_of("/"), defaults)])
         document += Document(map(_layer, subject.profile))
@@ -60,11 +59,6 @@ def _kept_layer(layer: Layer) -> KeptLayer:
 
 
 def _layer(layer: KeptLayer) -> Layer:
-    return Layer(layer.source, path_of(layer.folder), _parsed(layer.source, layer.toml), prefix=layer.prefix)
-
-
-def _parsed(source: str, toml: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(toml)
-    except (tomllib.TOMLDecodeError, RecursionError):
-        raise BadInput.at(source, None, "its copy in the recording is damaged.") from None
+    return Layer(
+        layer.source, path_of(layer.folder), parse_toml(layer.toml, layer.source), prefix=layer.prefix
+    )

@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from companion.assembly.journal import code_prints
+from companion.assembly import Assembly
+from companion.assembly.provenance import code_prints
 from companion.config.launch import default_state_dir
-from companion.config.profile import Profile
 
 
-def vouch_for(profiles: Iterable[Profile]) -> None:
-    for profile in profiles:
-        for key, sha256 in code_prints(profile).items():
+def vouch_for(members: Iterable[Assembly]) -> None:
+    for member in members:
+        for key, sha256 in code_prints(member.profile, member.blueprint).items():
             with suppress(OSError):  # its replay then has to be told
                 (mark := _mark(key, sha256)).parent.mkdir(parents=True, exist_ok=True)
                 mark.touch()

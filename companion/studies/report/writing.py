@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from companion.config.plugin import describe_error
+from companion.config.shipped import visible_files
 from companion.problems import BadInput
 from companion.studies.measures import Row, tidy
 from companion.studies.page import Page, page_at
@@ -51,9 +52,10 @@ def write_report(paths: Sequence[Path], out: Path, setting: Setting | None = Non
     with page_at(page_file, setting.title) as page, table_at(events_file, EVENT_COLUMNS) as write:
         sessions: list[Session] = []
         for name, path in recordings.items():
-            sessions += read_sessions(Recorded(path), name, write)
-            for session in sessions[MOST_PLOTTED:]:
-                session.course = Course()
+            for session in read_sessions(Recorded(path), name, write):
+                if len(sessions) >= MOST_PLOTTED:
+                    session.course, session.about = Course(), {}
+                sessions.append(session)
         rows = tidy([each.facts | each.measures | _answers(each, setting) for each in sessions])
         flaws = list(
             dict.fromkeys(f"{each.facts['recording']}: {flaw}" for each in sessions for flaw in each.flaws)
@@ -78,7 +80,7 @@ def _named(paths: Sequence[Path]) -> dict[str, Path]:
     """A folder stands for its recordings, and one that is named twice counts once."""
     files: dict[Path, Path] = {}
     for path in paths:
-        if not (within := sorted(path.glob("*.mcap")) if path.is_dir() else [path]):
+        if not (within := visible_files(path, ".mcap") if path.is_dir() else [path]):
             raise BadInput.at(path, None, "is a folder with no .mcap file in it.")
         files |= {each.resolve(): each for each in within}
     for depth in (1, 2):

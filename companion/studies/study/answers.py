@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from companion.config.numerals import TRUTHS, parse_number
 from companion.config.table import Table, column_name, read_table
-from companion.problems import BadInput, Problem, collecting, suggest
-from companion.studies.study.cohort import Answer, Participant, Study, as_pseudonym, save_card
+from companion.problems import MOST_PROBLEMS, BadInput, Problem, collecting, suggest
+from companion.studies.study.cohort import Answer, Participant, Study, save_card
 from companion.studies.study.design import Scale
+from companion.studies.study.identifying import identifies
+from companion.studies.study.pseudonyms import as_pseudonym
 
 WHO, CONDITION, SESSION = "pseudonym", "condition", "session"
 UNANSWERED = ("", "na", "n/a", "nan", "-", "#n/a")
 MOST_QUESTIONS = 500
-MOST_PROBLEMS = 20
 WHOLE_STUDY = ""
 
 
@@ -28,17 +29,20 @@ class Imported(NamedTuple):
 def import_answers(study: Study, path: Path, condition: str | None, *, replace: bool) -> Imported:
     """Keeps all of the table or nothing."""
     table = read_table(path, [WHO], None)
+    scales = {column_name(item): scale for scale in study.design.scales.values() for item in scale.items}
     questions = [name for name in table.columns if name not in (WHO, CONDITION, SESSION)]
+    personal = [name for name in questions if name not in scales and identifies(name, table.columns[name])]
+    questions = [name for name in questions if name not in personal]
     if not 0 < len(questions) <= MOST_QUESTIONS or not table.lines:
         raise BadInput.at(
             path, None, f"needs some rows, and between 1 and {MOST_QUESTIONS} columns of answers."
         )
-    scales = {column_name(item): scale for scale in study.design.scales.values() for item in scale.items}
+    answered = range(_more_headings(table), len(table.lines))
     with study.holding("study", patience=10):
         people, withdrawn = study.participants, study.withdrawn
         seen: dict[tuple[str, str], int] = {}
         problems: list[Problem] = []
-        rows = [row for row, who in enumerate(table.columns[WHO]) if as_pseudonym(who) not in withdrawn]
+        rows = [row for row in answered if as_pseudonym(table.columns[WHO][row]) not in withdrawn]
         for row in rows:
             with collecting(problems):
                 person = _person(table, row, people)
@@ -66,10 +70,20 @@ def import_answers(study: Study, path: Path, condition: str | None, *, replace: 
         if problems:
             raise BadInput(*problems)
         for pseudonym in {pseudonym for pseudonym, _ in seen}:
-            save_card(people[pseudonym].folder, people[pseudonym].card)
-    return Imported(
-        len(rows), len(table.lines) - len(rows), [*_doubts(table, questions, rows, study.design.scales)]
-    )
+            card = people[pseudonym].card
+            card.tables = sorted({*card.tables, str(path.absolute())})
+            save_card(people[pseudonym].folder, card)
+    warnings = [*_doubts(table, questions, rows, study.design.scales)]
+    if personal:
+        message = f"left out, since they may say who somebody is: {', '.join(personal)}."
+        warnings.append(Problem(path, None, message, warning=True))
+    return Imported(len(rows), len(answered) - len(rows), warnings)
+
+
+def _more_headings(table: Table) -> int:
+    """Under its header, Qualtrics puts a row of the questions' texts and one of their identifiers."""
+    first = enumerate(table.columns[WHO][:2], start=1)
+    return next((count for count, cell in first if cell.startswith('{"ImportId"')), 0)
 
 
 def _doubts(

@@ -4,8 +4,8 @@ import secrets
 import shutil
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import count
+from contextlib import contextmanager, suppress
+from itertools import count, islice
 from pathlib import Path
 from typing import Literal
 
@@ -13,64 +13,13 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from companion.problems import BadInput, suggest
-from companion.studies.spreadsheet import replacing
+from companion.studies.spreadsheet import draft_of, replacing
 from companion.studies.study.design import FILE, read_design
+from companion.studies.study.pseudonyms import as_pseudonym, fresh_pseudonyms
 
-# Easy to say and to write on a form, and nothing that a spreadsheet would take for a number or a date.
-COLOURS = [
-    "amber",
-    "azure",
-    "coral",
-    "green",
-    "hazel",
-    "indigo",
-    "ivory",
-    "jade",
-    "lemon",
-    "lilac",
-    "olive",
-    "pearl",
-    "plum",
-    "ruby",
-    "silver",
-    "teal",
-]
-ANIMALS = [
-    "badger",
-    "beaver",
-    "bison",
-    "crane",
-    "dolphin",
-    "eagle",
-    "falcon",
-    "ferret",
-    "finch",
-    "gecko",
-    "heron",
-    "ibis",
-    "koala",
-    "lark",
-    "lemur",
-    "llama",
-    "lynx",
-    "marten",
-    "moose",
-    "newt",
-    "orca",
-    "otter",
-    "owl",
-    "panda",
-    "puffin",
-    "quail",
-    "raven",
-    "robin",
-    "seal",
-    "swan",
-    "tiger",
-    "wren",
-]
 MOST_PARTICIPANTS = 10_000
 CARD, WITHDRAWN, RUNNING = "participant.json", "withdrawn", "running.mcap"
+REPORT_FILES = ("report.html", "events.csv", "sessions.csv", "participants.csv")
 
 Answer = float | str
 
@@ -80,6 +29,8 @@ class Card(msgspec.Struct):
     order: tuple[str, ...]
     answers: dict[str, dict[str, Answer]] = {}
     """By condition; under "" are those about the whole study."""
+    tables: list[str] = []
+    """The files that the answers were imported from."""
 
 
 class Participant:
@@ -138,45 +89,63 @@ class Study:
 
     @property
     def participants(self) -> dict[str, Participant]:
-        return {card.parent.name: Participant(card.parent) for card in sorted(self.data.glob(f"*/{CARD}"))}
+        return {pseudonym: Participant(self.data / pseudonym) for pseudonym in sorted(self._enrolled())}
 
     @property
     def withdrawn(self) -> set[str]:
         return {mark.parent.name for mark in self.data.glob(f"*/{WITHDRAWN}")}
 
     def participant(self, typed: str) -> Participant:
-        known = [card.parent.name for card in self.data.glob(f"*/{CARD}")]
-        if (pseudonym := as_pseudonym(typed)) in known:
-            return Participant(self.data / pseudonym)
+        return Participant(self._folder_of(typed))
+
+    def enrol(self, newcomers: int = 1) -> list[Participant]:
+        """Each order is drawn from those that the fewest have, so that a withdrawal is made good."""
+        with self.holding("study", patience=10):
+            others, orders, enrolled = self.participants, self.design.orders(), []
+            if len(others) + newcomers > MOST_PARTICIPANTS:
+                message = f"has {len(others):,} participants, and the limit is {MOST_PARTICIPANTS:,}."
+                raise BadInput.at(self.file, None, message)
+            used = Counter(each.card.order for each in others.values())
+            for pseudonym in islice(fresh_pseudonyms({*others, *self.withdrawn}), newcomers):
+                fewest = min(used[each] for each in orders)
+                used[order := secrets.choice([each for each in orders if used[each] == fewest])] += 1
+                save_card(self.data / pseudonym, Card(1, order))
+                enrolled.append(Participant(self.data / pseudonym))
+        return enrolled
+
+    def forget(self, typed: str) -> list[str]:
+        """Only the pseudonym stays, so that it is never given or imported again.
+
+        Returns the tables that their answers came from, which are not the study's to change.
+        """
+        again = as_pseudonym(typed) in self.withdrawn  # to finish what a crash cut short
+        folder, tables = self.data / as_pseudonym(typed) if again else self._folder_of(typed), []
+        with self.holding("study", patience=10), self.holding(folder.name):
+            with suppress(BadInput):  # a damaged card is no reason to keep anybody's data
+                tables = Participant(folder).card.tables
+            try:
+                (folder / WITHDRAWN).touch()
+                for name in REPORT_FILES:
+                    for file in (self.report / name, draft_of(self.report / name)):
+                        file.unlink(missing_ok=True)
+                for each in set(folder.iterdir()) - {folder / WITHDRAWN}:
+                    if each.is_symlink():
+                        message = f"is a link. Delete it and {each.resolve()}, and give this command again."
+                        raise BadInput.at(each, None, message)
+                    shutil.rmtree(each) if each.is_dir() else each.unlink()
+            except OSError as error:
+                message = f"cannot be deleted: {error.strerror}. Mend that, and give this command again."
+                raise BadInput.at(error.filename, None, message) from None
+        return tables
+
+    def _enrolled(self) -> set[str]:
+        return {card.parent.name for card in self.data.glob(f"*/{CARD}")} - self.withdrawn
+
+    def _folder_of(self, typed: str) -> Path:
+        if (pseudonym := as_pseudonym(typed)) in (known := self._enrolled()):
+            return self.data / pseudonym
         mend = " They have withdrawn." if pseudonym in self.withdrawn else suggest(pseudonym, known)
         raise BadInput.at(self.file, None, f'no participant is called "{typed}".{mend}')
-
-    def enrol(self) -> Participant:
-        """The order is drawn from those that the fewest have, so that a withdrawal is made good."""
-        with self.holding("study", patience=10):
-            others = self.participants
-            if len(others) >= MOST_PARTICIPANTS:
-                raise BadInput.at(self.file, None, f"has the limit of {MOST_PARTICIPANTS:,} participants.")
-            used = Counter(each.card.order for each in others.values())
-            fewest = min(map(used.__getitem__, orders := self.design.orders()))
-            order = secrets.choice([each for each in orders if used[each] == fewest])
-            folder = self.data / _pseudonym({*others, *self.withdrawn})
-            save_card(folder, Card(1, order))
-        return Participant(folder)
-
-    def forget(self, typed: str) -> None:
-        """Only the pseudonym stays, so that it is never given or imported again."""
-        folder = self.data / as_pseudonym(typed)
-        if folder.name not in self.withdrawn:  # or this finishes what a crash cut short
-            folder = self.participant(typed).folder
-        with self.holding("study", patience=10), self.holding(folder.name):
-            (folder / WITHDRAWN).touch()
-            for name in ("report.html", "events.csv", "sessions.csv", "participants.csv"):
-                for file in (name, f".{name}.part"):
-                    (self.report / file).unlink(missing_ok=True)
-            for each in folder.iterdir():
-                if each.name != WITHDRAWN:
-                    shutil.rmtree(each) if each.is_dir() else each.unlink()
 
     @contextmanager
     def holding(self, name: str, patience: float = 0) -> Iterator[None]:
@@ -194,18 +163,3 @@ class Study:
             yield
         finally:
             lock.release()
-
-
-def as_pseudonym(typed: str) -> str:
-    return "-".join("".join(each if each.isalnum() else " " for each in typed.casefold()).split())
-
-
-def _pseudonym(taken: set[str]) -> str:
-    """Drawn by chance, so that it tells nothing of who came when."""
-    for number in count(1):
-        names = (
-            f"{colour}-{animal}" + f"-{number}" * (number > 1) for colour in COLOURS for animal in ANIMALS
-        )
-        if free := [name for name in names if name not in taken]:
-            break
-    return secrets.choice(free)

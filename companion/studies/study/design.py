@@ -2,6 +2,7 @@
 
 import re
 from contextlib import chdir
+from datetime import date
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +11,7 @@ from msgspec import Struct
 from companion.assembly.group import assemble_group
 from companion.config.awaited import matcher
 from companion.config.document import Document, read_layer
+from companion.config.launch import parse_start
 from companion.config.settings import Positive, convert
 from companion.problems import BadInput
 
@@ -105,7 +107,10 @@ def check_runnable(design: Design, path: Path) -> None:
                     profiles, condition=arm.condition, settings=arm.set, robot=design.robot
                 )
                 matcher(design.until)
-                group.scenario(design.scenario or [])
+                for scenario in (design.scenario, design.rehearsal):
+                    group.scenario(scenario or [])
+                if design.start:
+                    parse_start(design.start, date.today())
         except BadInput as error:
             here = Document([read_layer(path)]).problem(("conditions", name), f'"{name}" cannot be run:')
             raise BadInput(here, *error.problems) from None

@@ -40,6 +40,7 @@ def report_study(study: Study) -> list[str]:
             "Participants who withdrew, and whose data is deleted": len(study.withdrawn),
         }
         notes = [f"{what}: {count}." for what, count in counts.items() if count]
+        study.report.mkdir(mode=0o700, exist_ok=True)  # it is as private as the data
         more = partial(_describe, study, people, answers)
         flaws = write_report(
             recordings, study.report, Setting(design.title, [*design.conditions], answers, notes, more)
