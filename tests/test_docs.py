@@ -52,11 +52,34 @@ def test_the_commands_on_a_page_work(page, tags, tmp_path):
     assert "Traceback" not in done.stderr
 
 
+def leads_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    if not (target.exists() and anchor):
+        return target.exists()
+    headings = re.findall(r"^#+ (.+)", BLOCK.sub("", target.read_text("utf-8")), re.MULTILINE)
+    return anchor in {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_each_page_that_code_or_data_names_exists():
+    sources = [
+        path
+        for folder in ("companion", "benchmarks", "behaviours", "profiles", "robots")
+        for path in (ROOT / folder).rglob("*")
+        if path.suffix in (".py", ".toml", ".xml", ".js")
+    ]
+    named = {
+        link for path in sources for link in re.findall(r"docs/[\w/-]+\.md[\w#-]*", path.read_text("utf-8"))
+    }
+    assert named
+    assert [link for link in named if not leads_somewhere(ROOT / "README.md", link)] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page_has_no_broken_link_or_untested_block(page):
     text = page.read_text("utf-8")
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", text))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)]+)", BLOCK.sub("", text))
+    assert [link for link in links if not leads_somewhere(page, link)] == []
     allowed = {"", "full", *(("install", "tests") if page.name == "README.md" else ())}
     shells = [(language, tag) for language, tag, _ in BLOCK.findall(text) if "sh" in language]
     assert [each for each in shells if each[0] != "sh" or each[1] not in allowed] == []

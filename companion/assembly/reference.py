@@ -21,8 +21,8 @@ from companion.nodes.catalogue import catalogue
 INTRODUCTION = """# Settings
 
 `companion settings` prints this page from the code. A key's default here is the code's;
-`companion show PROFILE` gives the value that a profile really has. See [profiles and robots](profiles.md) for
-how the files combine."""
+`companion show PROFILE` gives the value that a profile really has.
+[The reference](reference.md#profile-and-robot-files) says how the files combine."""
 
 
 def reference() -> str:

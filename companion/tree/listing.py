@@ -24,7 +24,7 @@ CPP_TYPES = {int: "int", float: "double", bool: "bool", str: "std::string", Stat
 INTRODUCTION = """# Nodes
 
 `companion nodes --markdown` prints this page from the code. [The tree language](trees.md) says how nodes,
-ports and scripts fit together, and [custom nodes](custom-nodes.md) how to add your own."""
+ports and scripts fit together, and [custom nodes](trees.md#custom-nodes) how to add your own."""
 
 
 def written(value: Any) -> str:

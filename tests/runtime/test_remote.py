@@ -13,7 +13,7 @@ import pytest
 from companion.runtime.remote.gateway import FarClock
 
 pytestmark = pytest.mark.pet
-PAGE = (Path(__file__).parents[2] / "docs" / "remote.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
 MOTORS = (Path(__file__).parent / "logging_motors.py").read_text()
 
 

@@ -61,7 +61,7 @@ def read_predictions(path: Path, seed: int) -> Predictions:
     arrays, _ = read_archive(path, LIMIT_MB, DAMAGED, ARRAYS)
     for name in ARRAYS[:2]:
         if name not in arrays:
-            raise BadInput.at(path, None, f'has no array "{name}". Its layout is in docs/selection.md.')
+            raise BadInput.at(path, None, f'has no array "{name}". Its layout is in docs/training.md.')
     views = _probabilities(path, arrays["predictions"])
     recordings, count, steps, classes = views.shape
     drawn = np.random.default_rng(seed).integers(count, size=(recordings, 1, steps, 1))
