@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from companion.config.numerals import parse_number
+from companion.config.settings import Positive
 from companion.messages import Payload
 from companion.problems import suggest
 
@@ -25,6 +26,8 @@ class Sensor(Struct, frozen=True):
     """The least and greatest number allowed."""
     optional: bool = False
     """Whether a number may be empty."""
+    silence: Positive | None = None
+    """Seconds without a report, changed or not, after which a real sensor is a `fault` and counts as off."""
 
     @property
     def is_level(self) -> bool:

@@ -1,7 +1,7 @@
 """What a driver is. The same driver runs in a real process and in a simulation."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeVar
 
@@ -19,6 +19,18 @@ T = TypeVar("T")
 TRIAL = 1.0  # seconds without a fault, after which a device is taken to work
 # A card that is back after a gap of these seconds never left. With no gap, a user means to show it again.
 FLICKER = (0.01, 1 / 3)
+BEAT = 0.1  # seconds between a process's heartbeats
+
+
+def next_beat(now: float) -> float:
+    """For a driver that looks ten times a second: with the heartbeat, so that its process wakes once."""
+    return (now // BEAT + 1.001) * BEAT
+
+
+def lacks_sensor(device: Device, name: str, kind: str) -> Iterator[tuple[Keys, str]]:
+    """The objection of a driver that reports under a fixed name."""
+    if name not in device.sensors or device.sensors[name].kind != kind:
+        yield ("sensors",), f'it needs sensors."{name}" = {{ kind = "{kind}" }}.'
 
 
 class World:
@@ -64,6 +76,8 @@ class Driver:
         self.world = surroundings.world
         self.device = self.launch.profile.robot.devices[name]
         self.random = self.launch.random(f"device {name}")
+        self.published: set[str] = set()
+        """The sensors that have reported since their `silence` was last timed."""
         self._surroundings = surroundings
         self._levels: dict[str, object] = {}
         self._card_left: tuple[object, float] = ("", -math.inf)
@@ -82,6 +96,8 @@ class Driver:
         kind = self.device.sensors[sensor]
         if not kind.accepts(value):
             raise TypeError(f'the {kind.kind} "{sensor}" cannot report {value!r:.80}')
+        if kind.silence:
+            self.published.add(sensor)
         if kind.is_level:
             if sensor in self._levels and self._levels[sensor] == value:
                 return

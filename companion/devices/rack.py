@@ -17,6 +17,7 @@ from companion.config.plugin import load_module
 from companion.config.robot import Robot
 from companion.config.settings import convert, fields_of, find_file
 from companion.devices.driver import Driver, Surroundings
+from companion.devices.silence import timed
 from companion.messages import Command, Event, Reading
 from companion.messages.motion import Halt, Position
 from companion.problems import BadInput, suggest
@@ -107,6 +108,7 @@ class Rack:
                 self.drivers[name] = driver = kind(name, options, self._shared)
                 opened.callback(driver.close)
             self._closing = opened.pop_all()
+        self._steps = {name: timed(driver) for name, driver in self.drivers.items()}
         self._due = dict.fromkeys(self.drivers, 0.0)
         self._sensing = [name for name, driver in self.drivers.items() if driver.senses_world]
         self.wake = 0.0
@@ -146,7 +148,7 @@ class Rack:
             wake = math.inf
             for name, due in self._due.items():
                 if due <= now:
-                    self._due[name] = due = self.drivers[name].step(now)
+                    self._due[name] = due = self._steps[name](now)
                 if due < wake:
                     wake = due
             self.wake = wake
