@@ -11,7 +11,8 @@ from companion.devices.senses.faces import FaceReader
 from companion.devices.senses.media import Picture, pictures, sound
 from companion.evaluation.perception import perceive
 from companion.models.people.person import Perception
-from companion.models.voice_direction import HOP, Listener, Samples
+from companion.models.sound import Samples
+from companion.models.voice_direction import HOP, Listener
 
 FRAME_S = 0.04
 PAUSE_FRAMES = 8

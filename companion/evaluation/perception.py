@@ -11,7 +11,8 @@ from companion.models.people.glances import Glances
 from companion.models.people.person import Perception, Person
 from companion.models.people.stimuli import stimuli
 from companion.models.people.tracker import Tracker, View
-from companion.models.voice_direction import Listener, Samples
+from companion.models.sound import Samples
+from companion.models.voice_direction import Listener
 
 
 class Row(NamedTuple):

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.models.angles import wrap
+from companion.models.sound import RATE, Samples
 
-RATE = 16_000
 FRAME = 1024
 HOP = 640  # 40 ms, so one answer for each picture of a camera
 SPEED_OF_SOUND = 343.0
@@ -26,7 +26,6 @@ VOTE_MEMORY = 0.8
 SECOND_VOICE_SHARE = 0.4
 LEAST_SEPARATION = 30
 
-Samples = NDArray[np.float32]
 Spectrum = NDArray[np.complex64]
 
 _HZ = np.fft.rfftfreq(2 * FRAME, 1 / RATE)
@@ -104,15 +103,24 @@ class DirectionFinder:
 
 
 class Listener:
-    """Takes `HOP` samples of every microphone at a time. `microphones` are metres forward and to the left."""
+    """`microphones` are metres forward and to the left."""
 
     def __init__(self, microphones: Sequence[tuple[float, float]], margin_db: float = 12.0) -> None:
         self.detector = VoiceDetector(margin_db)
         self.finder = DirectionFinder(microphones) if len(microphones) > 1 else None
         self.frame: Samples | None = None
+        self._unheard: Samples = np.zeros((0, len(microphones)), np.float32)
 
-    def hear(self, block: Samples) -> tuple[float | None, ...]:
-        """The bearing of each voice, loudest first. One microphone gives None for the bearing."""
+    def hear(self, samples: Samples) -> tuple[float | None, ...]:
+        """The bearing of each voice in [sample, microphone], loudest first. One microphone gives None."""
+        samples = np.concatenate([self._unheard, samples])
+        voices: tuple[float | None, ...] = ()
+        while len(samples) >= HOP:
+            voices, samples = self._hop(samples[:HOP]) or voices, samples[HOP:]
+        self._unheard = samples
+        return voices
+
+    def _hop(self, block: Samples) -> tuple[float | None, ...]:
         if self.frame is None:
             self.frame = block[::-1]  # a start from zeros would pass for the room's quietest moment
         self.frame = np.concatenate([self.frame, block])[-FRAME:]

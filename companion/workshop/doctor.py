@@ -23,10 +23,12 @@ LOOK_PERIOD = 0.05
 EXTRAS = {
     "voice": ("speaking and hearing, with run --voice", "pyttsx3 sounddevice soundfile soxr vosk"),
     "whisper": ("hearing with Whisper", "ctranslate2 safetensors tokenizers"),
-    "vision": ("a real camera and microphones", "av cv2 sounddevice"),
+    "vision": ("a real camera and microphones", "av cv2 sounddevice soxr"),
     "pi": ("Raspberry Pi parts", "gpiozero adafruit_mpr121 adafruit_mpu6050 adafruit_pca9685 adafruit_pn532"),
     "mqtt": ("smart-home sensors", "paho"),
     "circuit": ("the spiking circuit", "numba"),
+    "reports": ("a study's reports and plots", "matplotlib"),
+    "sweeps": ("sweeps on many cores or machines", "dask joblib"),
     "train": ("training models", "jax optax"),
 }
 

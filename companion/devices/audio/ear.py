@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 
 import numpy as np
-import soxr
 
 from companion.config.speech import HearingSettings
 from companion.devices.audio.engines import Engine, load_engine
+from companion.devices.audio.intake import Intake
 from companion.devices.audio.listener import Listener
 from companion.devices.audio.player import Player
-from companion.devices.audio.sound_card import Port, SoundCard
+from companion.devices.audio.sound_card import SoundCard
 from companion.devices.audio.sound_file import blocks_of
 from companion.devices.driver import World
 from companion.devices.trouble import in_one_line
@@ -22,8 +22,6 @@ from companion.models.sound import RATE, Samples
 from companion.problems import BadInput
 
 BLOCK = 0.06  # seconds
-MOST_BEHIND = 5.0  # seconds of sound kept for an engine that cannot keep up
-LARGEST_BITE = 0.5
 RETRY = 2.0  # seconds between looks for a missing model
 
 
@@ -33,13 +31,13 @@ class Ear:
         self.phrases: deque[str] = deque()
         self.has_heard = False
         self.player, self.card = world.part(Player), world.part(SoundCard)
-        self.port = Port("input", settings.microphone, BLOCK, self._take, wanted=False)
-        self._blocks: deque[tuple[Samples, float]] = deque(maxlen=round(MOST_BEHIND / BLOCK))
+        self.intake = Intake(self.card, settings.microphone, BLOCK)
+        self.port = self.intake.port
         self._file = blocks_of(settings.file, BLOCK) if settings.file else None
         self._vocabulary: Vocabulary | None = None
         self._engine: Engine | None = None
         self._engine_trouble = ""
-        self._arrived, self._closing = threading.Event(), threading.Event()
+        self._closing = threading.Event()
         self._crash: Future[None] = Future()
         if not self._file:
             self.card.attach(self.port)
@@ -54,21 +52,21 @@ class Ear:
     def listen(self, vocabulary: Vocabulary | None) -> None:
         self._vocabulary = vocabulary
         self.check()
-        self._arrived.set()
+        self.intake.arrived.set()
 
     def check(self) -> str:
         """Opens or closes the microphone, and says what is wrong, if anything."""
         if self._crash.done():
             self._crash.result()
         vocabulary, engine = self._vocabulary, self._engine
-        self.card.want(self.port, bool(vocabulary and engine))
+        self.intake.want(bool(vocabulary and engine))
         return self._engine_trouble or self.port.trouble or self._unknown_words(vocabulary, engine)
 
     def close(self) -> None:
         self._closing.set()
-        self._arrived.set()
-        self.card.detach(self.port)
+        self.intake.arrived.set()
         self._thread.join(1)
+        self.intake.close()
 
     def _unknown_words(self, vocabulary: Vocabulary | None, engine: Engine | None) -> str:
         if not vocabulary or not engine:
@@ -76,10 +74,6 @@ class Ear:
         if unheard := [name for name, ways in vocabulary.phrases.items() if not any(map(engine.knows, ways))]:
             return f"the model lacks the words of {', '.join(unheard)}. Add synonyms to hearing.phrases."
         return ""
-
-    def _take(self, block: Samples, ends: float) -> None:
-        self._blocks.append((block.mean(axis=1), ends))
-        self._arrived.set()
 
     def _live(self) -> None:
         try:
@@ -119,16 +113,9 @@ class Ear:
             yield samples, ends
 
     def _from_microphone(self) -> Iterator[tuple[Samples, float]]:
-        rate, resampler = RATE, soxr.ResampleStream(RATE, RATE, 1)
-        while self._arrived.wait():
-            self._arrived.clear()
+        while self.intake.arrived.wait():
+            self.intake.arrived.clear()
             if not self._vocabulary or self._closing.is_set():
-                self._blocks.clear()
                 yield np.zeros(0, np.float32), time.monotonic()
-            while self._blocks:
-                if rate != self.port.rate:
-                    rate = self.port.rate
-                    resampler = soxr.ResampleStream(rate, RATE, 1, quality="LQ")
-                count = min(len(self._blocks), round(LARGEST_BITE / BLOCK))
-                sounds, times = zip(*(self._blocks.popleft() for _ in range(count)), strict=True)
-                yield resampler.resample_chunk(np.concatenate(sounds)), times[-1]
+            for samples, ends in self.intake.sounds():
+                yield (samples[:, 0] + samples[:, -1]) / 2, ends

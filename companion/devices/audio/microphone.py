@@ -1,18 +1,21 @@
 """The computer's microphone, or a sound file. Only the names of matched phrases leave this driver."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
+from companion.config.document import Keys
 from companion.config.extras import needing
+from companion.config.robot import Device
 from companion.config.speech import HearingSettings
-from companion.devices.driver import Driver, Surroundings
+from companion.devices.driver import Driver, Surroundings, lacks_sensor, next_beat
 from companion.devices.trouble import Trouble, in_one_line
 from companion.messages import Payload
 from companion.messages.speech import PHRASE, Listen
 from companion.models.phrases import Vocabulary
 from companion.problems import BadInput
 
-WATCHFUL, RESTING = 0.01, 0.1  # seconds between steps
+WATCHFUL = 0.01  # seconds between steps, while somebody speaks
 
 
 class Microphone(Driver):
@@ -34,6 +37,10 @@ class Microphone(Driver):
         else:
             self.ear = Ear(self.settings, self.world)
 
+    @classmethod
+    def objections(cls, device: Device, options: Any) -> Iterator[tuple[Keys, str]]:
+        return lacks_sensor(device, PHRASE, "pulse")
+
     def command(self, now: float, to: str, order: Payload) -> None:
         if self.ear and isinstance(order, Listen):
             vocabulary = Vocabulary(self.settings, order.phrases, self.launch.profile.name)
@@ -47,7 +54,7 @@ class Microphone(Driver):
         attentive = self.ear.attentive
         while self.ear.phrases:
             self.publish(PHRASE, self.ear.phrases.popleft())
-        return now + (WATCHFUL if attentive else RESTING)
+        return now + WATCHFUL if attentive else next_beat(now)
 
     def examine(self, now: float) -> str | None:
         if not self._examined:

@@ -43,8 +43,6 @@ class Port:
     wanted: bool = True
     channels: int = 0
     """By default, the device's first two."""
-    fixed_rate: int = 0
-    """By default, the device's own."""
     busy: bool = False
     """Whether closing it for a moment would lose words."""
     stream: Any = None
@@ -90,10 +88,11 @@ class SoundCard:
             self._changed.clear()
             try:
                 import sounddevice
-            except OSError:
+            except Exception as error:  # the import starts PortAudio, and fails with its own class of error
+                reason = PORTAUDIO if isinstance(error, OSError) else f"PortAudio cannot start ({error})."
                 for port in self._ports:
-                    port.trouble = PORTAUDIO
-                self._changed.wait()
+                    port.trouble = reason
+                self._changed.wait(RETRY_BESIDE_ANOTHER)
             else:
                 self._tend(sounddevice)
                 self._changed.wait(RETRY / 2)
@@ -124,7 +123,7 @@ class SoundCard:
                 self._open(portaudio, port)
 
     def _open(self, portaudio: Any, port: Port) -> None:
-        latency = 0.0
+        latency, stream = 0.0, None
 
         def callback(block: Samples, frames: int, *_: object) -> None:
             port.called = now = time.monotonic()
@@ -134,7 +133,7 @@ class SoundCard:
 
         try:
             device = portaudio.query_devices(port.device or None, port.kind)
-            port.rate = port.fixed_rate or round(device["default_samplerate"])
+            port.rate = round(device["default_samplerate"])
             stream = (portaudio.InputStream if port.kind == "input" else portaudio.OutputStream)(
                 device=device["index"],
                 samplerate=port.rate,
@@ -145,10 +144,13 @@ class SoundCard:
             )
             latency, port.called = stream.latency, time.monotonic()
             stream.start()
-        except (portaudio.PortAudioError, ValueError):
+        except (portaudio.PortAudioError, ValueError) as error:
+            if stream:
+                stream.close()
             named = f' called "{port.device}"' if port.device else ""
+            cause = " ".join(str(error).split())[:200]  # such as two of that name, or too few channels
             mend = "Plug one in; for the list, run: python -m sounddevice"
-            port.trouble = port.trouble or f"no {port.kind} device{named} can be opened. {mend}"
+            port.trouble = port.trouble or f"no {port.kind} device{named} can be opened ({cause}). {mend}"
         else:
             port.stream, port.trouble = stream, ""
 

@@ -2,16 +2,19 @@
 
 import math
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import Any, Literal
 
 import numpy as np
 
+from companion.config.document import Keys
 from companion.config.extras import needing
+from companion.config.robot import Device
 from companion.config.speech import SpeakingSettings
 from companion.devices.audio.player import BLOCK, Player, Take
 from companion.devices.audio.sound_card import Port, SoundCard
-from companion.devices.driver import Surroundings
+from companion.devices.driver import Surroundings, lacks_sensor, next_beat
 from companion.devices.mock.actuators import MockActuators
 from companion.devices.trouble import Trouble, in_one_line
 from companion.messages import Payload
@@ -29,7 +32,7 @@ from companion.models.sound import Samples
 from companion.models.sound.animal import SOUNDS, animal_sound
 from companion.problems import BadInput
 
-EAGER, WATCHFUL, RESTING = 0.001, 0.005, 0.1  # seconds between steps
+EAGER, WATCHFUL = 0.001, 0.005  # seconds between steps
 LINGER = 0.3  # seconds, for the end of a sound to play out. A new stream starts sooner than an idle one
 
 
@@ -73,6 +76,10 @@ class Speaker(MockActuators):
             self._chore = self.synthesiser.start()
             self.card.attach(self.port)
 
+    @classmethod
+    def objections(cls, device: Device, options: Any) -> Iterator[tuple[Keys, str]]:
+        return lacks_sensor(device, PROGRESS, "message")
+
     def command(self, now: float, to: str, order: Payload) -> None:
         match order:
             case Speak():
@@ -93,14 +100,14 @@ class Speaker(MockActuators):
         if self.port.rate:
             self.player.rate = self.port.rate
             self._follow_sound(now)
-        wait = self._follow(self.sentence) if self.sentence else RESTING
+        wait = self._follow(self.sentence) if self.sentence else math.inf
         if self.sentence or self._sound is not None or self.port.trouble or not self.port.rate:
             self._needed = now
         self.card.want(self.port, now < self._needed + LINGER)
         self._do_chores()
         self.port.busy = self.sentence is not None
         self.trouble.update(self._engine_trouble or self.port.trouble)
-        return now + wait if self.synthesiser else math.inf
+        return min(now + wait, next_beat(now)) if self.synthesiser else math.inf
 
     def examine(self, now: float) -> str | None:
         self._needed = now
@@ -131,7 +138,7 @@ class Speaker(MockActuators):
                 began = SpeechBegan(sentence.number, len(samples) / rate, loudness(samples, rate))
                 self.publish(PROGRESS, began)
             if take.played < len(samples) or time.monotonic() < take.until:
-                return min(max((len(samples) - take.played) / rate, WATCHFUL), RESTING)
+                return max((len(samples) - take.played) / rate, WATCHFUL)
             self._end("spoken")
         return WATCHFUL
 

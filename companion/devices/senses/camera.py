@@ -1,20 +1,28 @@
 """A camera or a video file. Only the faces' numbers leave this process, and no picture is stored."""
 
 import os
+from collections.abc import Iterator
 from math import inf
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
 
+from companion.config.document import Keys
 from companion.config.extras import needing
-from companion.devices.driver import Surroundings
+from companion.config.robot import Device
+from companion.devices.driver import Surroundings, lacks_sensor
 from companion.devices.seeing import EMPTY_PICTURE_S, Seeing
+from companion.devices.tether import Tether
 from companion.messages.gaze import Face, Faces
-from companion.problems import BadInput, CouldNotRun
+from companion.problems import BadInput
+
+if TYPE_CHECKING:
+    from companion.devices.senses.capture import Capture
 
 NICENESS = 10
 EARLY_S = 0.008  # pictures do not arrive evenly
+LOOK_AGAIN_S = 0.004
 
 
 class CameraOptions(Struct, frozen=True):
@@ -44,34 +52,38 @@ class Camera(Seeing):
         if self.launch.real_time and hasattr(os, "nice"):
             os.nice(NICENESS)  # before OpenCV starts its threads: the brain always goes first
         with needing("vision"):
-            import cv2
-
             from companion.devices.senses import media
+            from companion.devices.senses.capture import Capture
             from companion.devices.senses.faces import FaceReader
 
         self.options = options
         self.reader = FaceReader(options.field_of_view, options.detector, options.mesh)
         self.read_at = -inf
-        self.capture: Any = None
         if options.file:
             self.video = media.pictures(options.file)
             self.coming = next(self.video, None)
         elif not self.launch.real_time:
             raise BadInput.at(name, None, 'a real camera cannot be simulated. Give it a video as "file".')
         else:
-            self.capture = cv2.VideoCapture(options.index)
-            if not self.capture.isOpened():
-                mend = 'Is it plugged in, allowed, and not in use? Or set "index" to another.'
-                raise BadInput.at(name, None, f"camera {options.index} cannot be opened. {mend}")
-            self.capture.set(cv2.CAP_PROP_BUFFERSIZE, 1)  # a slow computer drops pictures, and is not late
+            self.tether = Tether(self, lambda opened: Capture(opened, options.index))
+
+    @classmethod
+    def objections(cls, device: Device, options: CameraOptions) -> Iterator[tuple[Keys, str]]:
+        return lacks_sensor(device, "faces", "stream")
 
     def step(self, now: float) -> float:
-        if self.capture is None:
+        if self.options.file:
             return self._play(now)
-        taken, picture = self.capture.read()  # waits for the next one
-        if not taken:
-            raise CouldNotRun(f"camera {self.options.index} has stopped giving pictures")
-        self._tell(now, self.reader.read(now, picture), self.options.latency_s)
+        due = self.tether.use(now, self._look)
+        if self.tether.handle is None:  # a face must not outlast the camera
+            self._tell(now, (), 0.0)
+        return due
+
+    def _look(self, now: float, capture: "Capture") -> float:
+        if (newest := capture.newest()) is None:
+            return now + LOOK_AGAIN_S
+        picture, waited = newest
+        self._tell(now, self.reader.read(now - waited, picture), self.options.latency_s + waited)
         return now + 1 / self.options.rate - EARLY_S
 
     def _play(self, now: float) -> float:
@@ -91,7 +103,7 @@ class Camera(Seeing):
         self.show(now, Faces(faces, self.options.field_of_view, self.options.on_head, age))
 
     def close(self) -> None:
-        if self.capture:
-            self.capture.release()
-        else:
+        if self.options.file:
             self.video.close()
+        else:
+            self.tether.close()

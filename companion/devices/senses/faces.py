@@ -18,6 +18,8 @@ LEAST_SCORE = 0.6
 FACE_HEIGHT_M = 0.195  # of the detector's box round an adult's face
 MOST_MESHES = 10
 MESHES_A_PICTURE = 5  # in a crowd faces take turns, to keep the rate of pictures
+STILL = 0.05  # of its height, that a face may move between searches
+STILL_FOR_S = 0.05  # for which a still crowd's places hold, so that every other picture needs no search
 SMALLEST_MESHED_PIXELS = 40
 MESH_SIDE = 192
 MESH_MARGIN = 1.5
@@ -67,6 +69,8 @@ class FaceReader:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         self.field_of_view = field_of_view
         self.meshed: list[MeshedFace] = []
+        self._boxes: list[list[float]] = []
+        self._search_at = -inf
         path = DETECTOR.find(detector)
         try:
             self.detector = cv2.FaceDetectorYN.create(str(path), "", (320, 320), LEAST_SCORE)
@@ -82,7 +86,7 @@ class FaceReader:
 
     def read(self, time: float, picture: Picture) -> tuple[Face, ...]:
         """The faces, nearest first. Lips need a run of pictures."""
-        boxes = self._detect(picture)
+        boxes = self._find(time, picture)
         large = [box for box in boxes[:MOST_MESHES] if box[3] >= SMALLEST_MESHED_PIXELS]
         self.meshed = [self._recognise(box) for box in large]
         longest_unread = sorted(zip(self.meshed, large, strict=True), key=lambda pair: pair[0].read_at)
@@ -100,6 +104,15 @@ class FaceReader:
             faces.append(Face(bearing, elevation, FACE_HEIGHT_M * hypot(focal, left) / box[3], *details))
         return tuple(faces)
 
+    def _find(self, time: float, picture: Picture) -> list[list[float]]:
+        if time >= self._search_at:
+            before, self._boxes = [_centre(box) for box in self._boxes], self._detect(picture)
+            if len(before) == len(self._boxes) > MESHES_A_PICTURE and all(
+                any(dist(centre, _centre(box)) < STILL * box[3] for centre in before) for box in self._boxes
+            ):
+                self._search_at = time + STILL_FOR_S
+        return self._boxes
+
     def _recognise(self, box: list[float]) -> MeshedFace:
         """The face of the last picture that was in this box, or a new one."""
         centre = _centre(box)
@@ -114,7 +127,8 @@ class FaceReader:
         scale = min(1.0, (SEARCHED_PIXELS / picture[..., 0].size) ** 0.5)
         size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
         self.detector.setInputSize(size)
-        _, found = self.detector.detect(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+        blend = cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR  # as good, while it skips no pixel
+        _, found = self.detector.detect(cv2.resize(picture, size, interpolation=blend))
         boxes: list[list[float]] = [] if found is None else (found[:, :8] / scale).tolist()
         return sorted((box for box in boxes if box[3] >= 1), key=lambda box: -box[3])[:MOST_FACES]
 

@@ -10,7 +10,8 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from companion.models.voice_direction import HOP, RATE, Samples
+from companion.models.sound import RATE, Samples
+from companion.models.voice_direction import HOP
 from companion.problems import BadInput
 
 Picture = NDArray[Any]  # rows, columns, blue-green-red

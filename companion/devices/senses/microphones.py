@@ -1,15 +1,16 @@
 """Microphones or a sound file. Only the voices' directions leave this process, and no sound is stored."""
 
-from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
 from math import hypot, inf
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from companion.config.document import Keys
 from companion.config.extras import needing
-from companion.devices.driver import Driver, Surroundings
+from companion.config.robot import Device
+from companion.devices.driver import Driver, Surroundings, lacks_sensor
 from companion.devices.trouble import Trouble
 from companion.messages import Payload
 from companion.messages.gaze import Voice, Voices
@@ -17,7 +18,6 @@ from companion.messages.speech import Listen
 from companion.problems import BadInput
 
 POLL_S = 0.02
-MOST_BLOCKS_BEHIND = 50
 MOST_MICROPHONES = 16
 WIDEST_M = 2.0
 
@@ -44,16 +44,17 @@ class MicrophoneOptions(Struct, frozen=True):
 
 
 class Microphones(Driver):
+    """A live input stays closed until a brain says that it is not muted."""
+
     Options = MicrophoneOptions
 
     def __init__(self, name: str, options: MicrophoneOptions, surroundings: Surroundings) -> None:
-        from companion.devices.audio.sound_card import Port, SoundCard  # these need numpy
-        from companion.models.voice_direction import HOP, RATE, Listener
+        from companion.models.sound import RATE  # these need numpy
+        from companion.models.voice_direction import HOP, Listener
 
         super().__init__(name, options, surroundings)
         self.options = options
         self.listener = Listener(options.places, options.margin_db)
-        self.blocks: deque[Any] = deque(maxlen=MOST_BLOCKS_BEHIND)
         if options.file:
             with needing("vision"):
                 from companion.devices.senses import media
@@ -63,41 +64,48 @@ class Microphones(Driver):
             return
         if not self.launch.real_time:
             raise BadInput.at(name, None, 'real microphones cannot be simulated. Give a recording as "file".')
-        with needing("vision"), suppress(OSError):  # the sound card reports a missing PortAudio
-            import sounddevice  # noqa: F401
-        channels = options.first_channel + len(options.places)
-        self.port = Port("input", options.device, HOP / RATE, self._take, channels=channels, fixed_rate=RATE)
-        self.trouble, self.card = Trouble(self), self.world.part(SoundCard)
-        self.card.attach(self.port)
+        with needing("vision"):
+            from companion.devices.audio.intake import Intake
+            from companion.devices.audio.sound_card import SoundCard
 
-    def _take(self, block: Any, ended: float) -> None:
-        self.blocks.append(block[:, self.options.first_channel :].copy())
+        channels = options.first_channel + len(options.places)
+        self.intake = Intake(self.world.part(SoundCard), options.device, HOP / RATE, channels)
+        self.intake.card.attach(self.intake.port)
+        self.trouble = Trouble(self)
+
+    @classmethod
+    def objections(cls, device: Device, options: MicrophoneOptions) -> Iterator[tuple[Keys, str]]:
+        return lacks_sensor(device, "voices", "stream")
 
     def command(self, now: float, to: str, order: Payload) -> None:
-        if isinstance(order, Listen) and not self.options.file:  # a mute closes the input
-            self.card.want(self.port, order.open)
+        if isinstance(order, Listen) and not self.options.file:
+            self.intake.want(order.open)
 
     def step(self, now: float) -> float:
-        if self.options.file:
-            while self.coming and self.coming[0] <= now:
-                self.blocks.append(self.coming[1])
-                self.coming = next(self.recording, None)
-            wake = self.coming[0] if self.coming else inf
-        else:
-            self.trouble.update(self.port.trouble)
-            wake = now + POLL_S
         bearings: tuple[float | None, ...] = ()
-        while self.blocks:
-            bearings = self.listener.hear(self.blocks.popleft()) or bearings
+        for samples in self._recorded(now) if self.options.file else self._live():
+            bearings = self.listener.hear(samples) or bearings
         if bearings:
             self.publish("voices", Voices(tuple(map(Voice, bearings))))
-        return wake
+        if self.options.file:
+            return self.coming[0] if self.coming else inf
+        self.trouble.update(self.intake.port.trouble)
+        return now + POLL_S
 
     def examine(self, now: float) -> str | None:
-        return super().examine(now) if self.options.file or self.port.stream else None
+        self.command(now, self.name, Listen(True, ()))
+        return super().examine(now) if self.options.file or self.intake.port.stream else None
 
     def close(self) -> None:
         if self.options.file:
             self.recording.close()
         else:
-            self.card.detach(self.port)
+            self.intake.close()
+
+    def _recorded(self, now: float) -> Iterator[Any]:
+        while self.coming and self.coming[0] <= now:
+            yield self.coming[1]
+            self.coming = next(self.recording, None)
+
+    def _live(self) -> Iterator[Any]:
+        return (samples[:, self.options.first_channel :] for samples, _ in self.intake.sounds())

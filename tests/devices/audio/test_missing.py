@@ -12,6 +12,14 @@ import ctypes.util
 find = ctypes.util.find_library
 ctypes.util.find_library = lambda name: None if "portaudio" in name else find(name)
 """
+NO_SERVER = """
+import sys
+class Refusing:
+    def find_spec(self, name, *_):
+        if name == "sounddevice":
+            raise Exception("Error initializing PortAudio")  # PortAudioError is no OSError
+sys.meta_path.insert(0, Refusing())
+"""
 NO_ESPEAK = (
     "import ctypes; ctypes.cdll.LoadLibrary = lambda name: ctypes.CDLL(name.replace('espeak', 'absent'))"
 )
@@ -60,6 +68,11 @@ def test_without_portaudio(lacking):
     speaker, microphone = lacking(NO_PORTAUDIO)
     assert "apt install libportaudio2" in speaker
     assert "libportaudio2" in microphone or "companion fetch voice" in microphone
+
+
+@pytest.mark.full
+def test_with_a_portaudio_that_cannot_start(lacking):
+    assert "PortAudio cannot start" in lacking(NO_SERVER)[0]
 
 
 @pytest.mark.full

@@ -5,15 +5,14 @@ import os
 import subprocess
 import sys
 import wave
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from companion import BadInput, simulate
-from companion.config.launch import Launch
-from companion.config.profile import load_profile
-from companion.devices.rack import Rack
-from companion.problems import CouldNotRun
+from companion.messages.speech import Listen
+from tests.bodies.rig import Rig
 from tests.devices.audio.room import Room, wait_until
 
 pytestmark = [pytest.mark.gaze, pytest.mark.full]
@@ -139,7 +138,10 @@ import time
 from companion.config.launch import Launch
 from companion.config.profile import load_profile
 from companion.devices.rack import Rack
+from companion.messages import Command
+from companion.messages.speech import Listen
 with Rack(Launch(load_profile("gaze", robot="head-webcam"), real_time=True), ["microphones"]) as rack:
+    rack.command(0, Command("microphones", Listen(True, ())))
     while not (readings := rack.step(time.monotonic())[0]):
         time.sleep(0.02)
 print(readings[0].value)
@@ -170,6 +172,44 @@ def test_a_mute_closes_the_live_input(running, monkeypatch):
         head.stop()
 
 
+class Portaudio:
+    """A sound card with four microphones and one rate, as ALSA shows a USB device that is named."""
+
+    PortAudioError = OSError
+
+    def __init__(self):
+        self.streams = []
+
+    def query_devices(self, *_):
+        return {"index": 0, "default_samplerate": 48000.0, "max_input_channels": 4}
+
+    def InputStream(self, samplerate, **settings):  # noqa: N802
+        if samplerate != 48000:
+            raise self.PortAudioError("Invalid sample rate")
+        self.streams.append(Mock(**settings))
+        return self.streams[-1]
+
+
+def test_an_array_stays_shut_until_a_brain_says_so_and_then_hears_at_its_own_rate(data, monkeypatch):
+    import soundfile
+    import soxr
+
+    from benchmarks.vision import SQUARE
+
+    monkeypatch.setitem(sys.modules, "sounddevice", card := Portaudio())
+    with Rig("gaze", "microphones", {f"{MICROPHONES}.places": SQUARE}, robot="head-webcam") as rig:
+        rig.live(0.3)
+        rig.order("microphones", Listen(False, ()))
+        assert not card.streams
+        rig.order("microphones", Listen(True, ()))
+        [stream] = rig.until(lambda: card.streams)
+        speech, rate = soundfile.read(data / "senses" / "array" / BEHIND_LEFT, dtype="float32")
+        for block in soxr.resample(speech, rate, 48000)[: 100 * 1920].reshape(100, stream.blocksize, 4):
+            stream.callback(block, len(block))
+            rig.skip(0.04)
+    assert np.median([each.voices[0].bearing for each in rig.values("voices")]) == pytest.approx(146, abs=5)
+
+
 def test_bad_media_and_models_are_refused_with_the_cause(perceive, data, tmp_path):
     (tmp_path / "notes.mp4").write_text("not a video")
     clip, array = data / "senses" / "talking" / "lbax4n.mpg", data / "senses" / "array" / BEHIND
@@ -179,21 +219,32 @@ def test_bad_media_and_models_are_refused_with_the_cause(perceive, data, tmp_pat
     assert "4 channel(s), but 2 microphones" in perceive(clip, "--sound", array, *two, status=2)
 
 
-def test_a_live_camera_reports_faces_until_it_is_unplugged(models, data, monkeypatch):
+def test_a_live_camera_reports_faces_loses_them_when_unplugged_and_comes_back(models, data, monkeypatch):
     import cv2
 
-    capture = cv2.VideoCapture(str(data / "senses" / "photos" / "solvay_1927.jpg"))  # one picture, then none
-    monkeypatch.setattr(cv2, "VideoCapture", lambda index: capture)
+    photograph, opener = str(data / "senses" / "photos" / "solvay_1927.jpg"), cv2.VideoCapture
+    plugged = iter([photograph, "unplugged", photograph])  # each gives one picture, and then none
+    monkeypatch.setattr(cv2, "VideoCapture", lambda index: opener(next(plugged, "unplugged")))
     monkeypatch.setattr(os, "nice", lambda _: 0)
     settings = {f"{CAMERA}.{name}": path for name, path in models.items()}
-    launch = Launch(load_profile("gaze", robot="head-webcam", settings=settings), real_time=True)
-    with Rack(launch, ["camera"]) as rack:
-        (reading,), _ = rack.step(0)
-        assert len(reading.value.faces) >= 27
-        with pytest.raises(CouldNotRun, match="stopped giving pictures"):
-            rack.step(1)
-    with pytest.raises(BadInput, match="camera 0 cannot be opened"):
-        Rack(launch, ["camera"])
+    with Rig("gaze", "camera", settings, robot="head-webcam") as rig:
+        rig.until(lambda: sum(bool(picture.faces) for picture in rig.values("faces")) == 2)
+    first, *between, last = (len(picture.faces) for picture in rig.values("faces"))
+    assert first == last >= 27 and set(between) == {0}
+    assert rig.health == ["fault", "recovered"] and "stopped giving pictures" in rig.reasons()[0]
+
+
+def test_a_still_crowd_is_searched_in_every_other_picture_and_a_moving_one_in_each(data, monkeypatch):
+    from benchmarks.talking_scenes import reader
+    from companion.devices.senses.media import pictures
+
+    ((_, crowd),) = pictures(data / "senses" / "photos" / "solvay_1927.jpg")
+    for shift, searches in ((0, 4), (20, 6)):
+        faces = reader(data)
+        monkeypatch.setattr(faces, "_detect", detect := Mock(wraps=faces._detect))
+        for number in range(6):
+            faces.read(number / 30, np.roll(crowd, shift * number, axis=1))
+        assert detect.call_count == searches
 
 
 def test_a_real_camera_is_refused_in_virtual_time(models):
