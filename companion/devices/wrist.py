@@ -1,21 +1,25 @@
 """The activity recogniser as a device: a wrist sensor's samples in, probabilities out."""
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from companion.devices.driver import Driver, Surroundings
+from companion.config.document import Keys
+from companion.config.robot import Device
+from companion.devices.driver import Driver, Surroundings, lacks_sensor
+from companion.devices.trouble import Trouble
 from companion.devices.wrist_sources import Batch, Listener, Playback
 from companion.loading.activity_weights import load_model
 from companion.loading.wrist import read_recording
 from companion.messages.activity import SENSOR, Activity
-from companion.messages.events import Fault, Recovered
-from companion.models.activity.recogniser import Recogniser
+from companion.models.activity.recogniser import UNWORN_AFTER_S, Recogniser
 
 SILENCE_S = 5.0  # a gap spoils up to three windows, and a packet may bring a second's worth
 COMPLAINT_PERIOD_S = 60.0
+UNWORN = f"the sensor has lain still for {UNWORN_AFTER_S} s, so nobody seems to wear it."
 
 
 class WristOptions(Struct, frozen=True):
@@ -39,14 +43,12 @@ class Wrist(Driver):
     def __init__(self, name: str, options: WristOptions, surroundings: Surroundings) -> None:
         super().__init__(name, options, surroundings)
         document, keys = self.launch.profile.robot_document, ("devices", name)
-        if SENSOR not in self.device.sensors or self.device.sensors[SENSOR].kind != "stream":
-            raise document.mistake(keys, f'"{name}" needs sensors.{SENSOR} = {{ kind = "stream" }}.')
         self.model, self.memory = load_model(options.model), options.memory
         self.recogniser = Recogniser(self.model, memory=self.memory)
         self.deadline: float | None = None
         self.next_complaint = 0.0
         self.seeing = False
-        self.fault = ""
+        self.trouble = Trouble(self, SENSOR)
         self.source: Playback | Listener
         if options.recording:
             self.source = Playback(
@@ -62,28 +64,33 @@ class Wrist(Driver):
                 message = f"cannot listen on {options.host}:{options.port}: {error}. Change the host or port."
                 raise document.mistake((*keys, "options"), message) from None
 
+    @classmethod
+    def objections(cls, device: Device, options: WristOptions) -> Iterator[tuple[Keys, str]]:
+        return lacks_sensor(device, SENSOR, "stream")
+
     def step(self, now: float) -> float:
         if self.deadline is None:
             self.deadline = now + SILENCE_S
         batch = self.source.take(now)
         if batch.restarted:
             self.recogniser = Recogniser(self.model, memory=self.memory)
-        if probabilities := self._recognise(batch):
+        probabilities = self._recognise(batch)
+        if probabilities and self.recogniser.unworn:
+            self.deadline = now + SILENCE_S
+            self._lose_sight()
+            self.trouble.update(UNWORN)
+        elif probabilities:
             self.publish(SENSOR, Activity(probabilities))
             self.deadline, self.seeing = now + SILENCE_S, True
-            if self.fault:
-                self.fault = ""
-                self.report(Recovered(sensor=SENSOR, reason="the wrist sensor is heard"))
+            self.trouble.update("")
         if batch.skipped and now >= self.next_complaint:
             self.next_complaint = now + COMPLAINT_PERIOD_S
-            self._complain(batch.skipped)
+            self.trouble.update(batch.skipped)
         if now >= self.deadline:
             self.deadline = math.inf if self.source.ended else now + SILENCE_S
-            if self.seeing:
-                self.seeing = False
-                self.publish(SENSOR, Activity({}))
+            self._lose_sight()
             if not self.source.ended:
-                self._complain(self.source.diagnose())
+                self.trouble.update(self.source.diagnose())
         return min(self.source.due(now), self.deadline)
 
     def examine(self, now: float) -> str | None:
@@ -101,7 +108,7 @@ class Wrist(Driver):
             return {}
         return dict(zip(self.model.activities, probabilities[-1].round(5).tolist(), strict=True))
 
-    def _complain(self, reason: str) -> None:
-        if reason != self.fault:
-            self.fault = reason
-            self.report(Fault(sensor=SENSOR, reason=reason))
+    def _lose_sight(self) -> None:
+        if self.seeing:
+            self.seeing = False
+            self.publish(SENSOR, Activity({}))

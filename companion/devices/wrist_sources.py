@@ -11,12 +11,12 @@ import numpy as np
 
 from companion.config.numerals import parse_number
 from companion.config.sensor import as_label
+from companion.devices.driver import next_beat
 from companion.loading.wrist import LARGEST, NO_WINDOW, TIME, WristRecording, wrong_units
 from companion.models.activity.network import MEMORY_S
 from companion.models.activity.windows import LONGEST_GAP_S, MOTION, RATE_HZ, ROUNDING_S, WINDOW_S, Floats
 from companion.problems import suggest
 
-POLL_S = 0.1
 LARGEST_PACKET = 65535
 MOST_LINES = 1000  # in one poll, so that a flood cannot starve the heartbeat
 SHORTEST_STEP_S = 0.0005
@@ -110,7 +110,7 @@ class Listener:
         return Batch(table[:, 0], table[:, 1:], restarted, skipped)
 
     def due(self, now: float) -> float:
-        return (now // POLL_S + 1.001) * POLL_S  # with the heartbeat, so that the process wakes once for both
+        return next_beat(now)
 
     def plausible(self) -> bool:
         return not self._wrong_units()

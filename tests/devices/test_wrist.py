@@ -93,6 +93,29 @@ def test_a_recording_plays_at_its_own_pace_and_then_the_person_is_lost(bench, tm
     assert device.events == []
 
 
+def test_a_watch_on_a_table_is_nobody_until_it_is_put_on_again(bench, tmp_path):
+    lying = (np.random.default_rng(0).normal(size=(1600, 6)) * np.repeat([0.02, 0.003], 3)).round(2)
+    lying[:, 2] += 9.8
+    samples = np.vstack([ROWS[:, 1:], lying, ROWS[:, 1:]])
+    (tmp_path / "day.csv").write_text(f"{HEADER}\n{lines(np.c_[np.arange(len(samples)) / 20, samples])}")
+    device = bench(real_time=False, recording=str(tmp_path / "day.csv")).until(96)
+    seen = [(time, bool(probabilities)) for time, probabilities in device.readings]
+    assert [each for each in seen if 68 <= each[0] <= 89] == [(68, True), (69, False), (89, True)]
+    assert [event for event, _ in device.events] == ["fault", "recovered"]
+
+
+@pytest.mark.full
+def test_nobody_sits_as_still_as_a_table(data, monkeypatch):
+    monkeypatch.setattr("companion.models.activity.recogniser.UNWORN_AFTER_S", 45)  # they last only 60 s
+    model, paths = load_model(), sorted(data.glob("wrist/recordings/*_sitting.csv"))
+    for path in paths:
+        recogniser = Recogniser(model)
+        for rows in np.array_split(np.loadtxt(path, delimiter=",", skiprows=1), 12):
+            recogniser.feed(rows[:, 0], rows[:, 1:])
+            assert not recogniser.unworn, path
+    assert len(paths) == 37
+
+
 def test_a_repeated_recording_has_no_seam(bench, tmp_path):
     (tmp_path / "day.csv").write_text(f"{HEADER}\n{lines(ROWS)}")
     device = bench(real_time=False, recording=str(tmp_path / "day.csv"), repeat=True).until(30)
