@@ -16,6 +16,9 @@ from companion.problems import BadInput
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"CMPN")
 LOCK_PATIENCE = 1.5  # the processes of a killed run take a moment to end
+BUSY_PATIENCE = 1.0  # for another program's lock, as a database browser's
+# These say nothing against the file, so the user is not told to set it aside.
+OUT_OF_REACH = ("SQLITE_BUSY", "SQLITE_CANTOPEN", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")
 ALL = -1  # to SQLite, no limit
 OFFER_COLUMNS = ", ".join(PastOffer.__struct_fields__)
 SCHEMA = f"""
@@ -39,7 +42,7 @@ class MemoryFile:
         """With no path, it lasts only until it is closed."""
         self.path = path or Path(":memory:")
         with self._refusing_damage():
-            self._database = sqlite3.connect(self.path)
+            self._database = sqlite3.connect(self.path, BUSY_PATIENCE)
             try:
                 self._database.row_factory = sqlite3.Row
                 self._check()
@@ -92,11 +95,12 @@ class MemoryFile:
 
     def _check(self) -> None:
         self._database.execute("PRAGMA synchronous = EXTRA")  # a commit must outlast a power cut
-        if (version := self._pragma("user_version")) > FORMAT:
+        owner, version = self._pragma("application_id"), self._pragma("user_version")
+        if owner == APPLICATION_ID and version > FORMAT:
             message = f"this memory is in format {version}, and this release reads format {FORMAT}."
             raise BadInput.at(self.path, None, f"{message} It is left as it is. Upgrade Companion.")
         is_empty = not (self.path.is_file() and self.path.stat().st_size)
-        if not is_empty and (self._pragma("application_id"), version) != (APPLICATION_ID, FORMAT):
+        if not is_empty and (owner, version) != (APPLICATION_ID, FORMAT):
             raise sqlite3.DatabaseError("it is not a companion's memory")
         if (finding := self._pragma("quick_check(1)")) != "ok":
             raise sqlite3.DatabaseError(finding.splitlines()[-1])
@@ -107,6 +111,8 @@ class MemoryFile:
             yield
         except (sqlite3.Error, msgspec.ValidationError) as error:
             mend = "Restore a copy, or set it aside with `companion memory reset`."
+            if getattr(error, "sqlite_errorname", "").startswith(OUT_OF_REACH):
+                mend = "Close any program that has it open, and check its disk and its permissions."
             raise BadInput.at(
                 self.path, None, f"this memory cannot be read ({error}). It is left as it is. {mend}"
             ) from None
@@ -139,12 +145,14 @@ def replace_memory(path: Path, memories: Memories | None) -> Path | None:
     if memories:
         with closing(MemoryFile(fresh)) as file:
             file.write(memories)
-    aside = None
-    if path.exists():
-        names = (path.with_name(f"{path.name}.old-{number}") for number in count(1))
-        aside = path.rename(next(name for name in names if not name.exists()))
-        if (journal := Path(f"{path}-journal")).exists():  # of a write that a crash cut short
-            journal.rename(f"{aside}-journal")
+    names = (path.with_name(f"{path.name}.old-{number}") for number in count(1))
+    aside = path.rename(next(name for name in names if not name.exists())) if path.exists() else None
+    # SQLite would play an old file's journal into the new one, and ruin it.
+    for suffix in ("-journal", "-wal"):
+        journal = Path(f"{path}{suffix}")
+        if aside and journal.exists():
+            journal.rename(f"{aside}{suffix}")
+        journal.unlink(missing_ok=True)
     if memories:
         fresh.rename(path)
     return aside

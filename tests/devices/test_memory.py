@@ -7,13 +7,14 @@ import sys
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from companion import BadInput, simulate
 from companion.assembly import assemble
 from companion.config.launch import Launch
 from companion.config.profile import load_profile
 from companion.devices.memory_export import read_export, to_json
-from companion.devices.memory_file import MemoryFile
+from companion.devices.memory_file import MemoryFile, replace_memory
 from companion.simulation.simulation import START, Simulation
 
 pytestmark = pytest.mark.mini
@@ -181,3 +182,40 @@ def test_a_wrong_export_is_refused_with_its_cause(tmp_path, old, new, cause):
     (tmp_path / "mini.json").write_text(to_json(remembered(tmp_path)).decode().replace(old, new))
     with pytest.raises(BadInput, match=cause):
         read_export(tmp_path / "mini.json")
+
+
+def test_a_memory_that_another_program_has_locked_is_not_called_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.devices.memory_file.BUSY_PATIENCE", 0)
+    simulate("mini", MEAL, state_dir=tmp_path)
+    with closing(sqlite3.connect(tmp_path / "mini.sqlite")) as browser:
+        browser.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(BadInput, match=r"locked.*Close any program") as refusal:
+            remembered(tmp_path)
+    assert "reset" not in str(refusal.value)
+
+
+def test_a_full_disk_spoils_nothing_and_the_same_file_saves_again_afterwards(tmp_path):
+    simulate("mini", MEAL, state_dir=tmp_path)
+    with closing(MemoryFile(tmp_path / "mini.sqlite")) as file:
+        before = file.read()
+        more = replace(before, offers=before.offers * 200)
+        file._pragma("max_page_count = 1")  # SQLite raises it to the present size
+        with pytest.raises(sqlite3.OperationalError, match="disk is full"):
+            file.write(more)
+        assert file.read() == before
+        file._pragma("max_page_count = 1000")
+        file.write(more)
+    assert len(remembered(tmp_path).offers) == 402
+
+
+def test_the_journal_of_a_deleted_memory_is_not_played_into_an_imported_one(tmp_path):
+    simulate("mini", MEAL, state_dir=tmp_path)
+    path, journal = tmp_path / "mini.sqlite", tmp_path / "mini.sqlite-journal"
+    wanted = replace(remembered(tmp_path), offers=remembered(tmp_path).offers[:1])
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("PRAGMA synchronous = OFF; BEGIN; DELETE FROM offers")
+        left_by_a_crash = journal.read_bytes()
+    path.unlink()
+    journal.write_bytes(left_by_a_crash)
+    replace_memory(path, wanted)
+    assert remembered(tmp_path) == wanted
