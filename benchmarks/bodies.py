@@ -12,7 +12,7 @@ from companion.messages.motion import Idle
 from companion.models.navigation.following import STILL
 from tests.bodies.chips import Bus
 from tests.bodies.rig import Rig
-from tests.bodies.rosbridge import Rosbridge
+from tests.bodies.rosbridge import FLAT, Rosbridge
 from tests.devices.audio.room import wait_until
 
 SECONDS = 60
@@ -60,6 +60,7 @@ def dead_man():
         bridge.run_by_itself(period=0.01)
         settings = [
             f"body.devices.base.options.port={bridge.port}",
+            f"navigation.map={FLAT}",
             "navigation.start={x=-0.8,y=-3.5,degrees=90}",
         ]
         with running("lara", "--robot=lara-ros", *(f"--set={each}" for each in settings)) as lara:

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from companion.config.document import Keys
 from companion.config.robot import Actuator, Device
+from companion.devices.claim import claim
 from companion.devices.driven import Driven
 from companion.devices.driver import Surroundings
 from companion.devices.mock.neck import NeckOptions
@@ -114,6 +115,7 @@ class Reachy(Driven[Daemon]):
                 yield ("actuators", name, "speed"), f'"{name}" turns {safe.speed} degrees a second at most.'
 
     def connect(self, opened: ExitStack) -> Daemon:
+        claim(opened, f"the Reachy Mini at {self.options.host}:{self.options.port}")
         if self._ask("GET", "/api/move/running", list[Any]):
             raise Unreachable("the daemon is playing a move of its own. Wait for it, or stop the other app.")
         if not self._enabled:  # only once, since whoever switches them off later means it
@@ -172,6 +174,10 @@ class Reachy(Driven[Daemon]):
             answer = connection.getresponse()
             if answer.status == 503:
                 raise Unreachable("the daemon has not started the robot. Check its power and its cable.")
+            if answer.status == 400:
+                raise Unreachable(
+                    'the daemon refuses this "host". Give an IP address, or a name in ".local".'
+                )
             if answer.status != 200:
                 raise HTTPException(f"{path} gave {answer.status}")
             return msgspec.json.decode(answer.read(2**20), type=kind)

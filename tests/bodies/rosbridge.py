@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,7 +21,8 @@ from companion.models.navigation.home import REACH, Home
 VECTOR = {"x": float, "y": float, "z": float}
 TWIST = {"linear": VECTOR, "angular": VECTOR}
 SHAPES = {"Twist": TWIST, "TwistStamped": {"header": {"frame_id": str}, "twist": TWIST}}
-START = {"navigation.start": {"x": -0.8, "y": -3.5, "degrees": 90}}  # facing the door
+FLAT = Path(__file__).with_name("flat.yaml")
+START = {"navigation.map": FLAT, "navigation.start": {"x": -0.8, "y": -3.5, "degrees": 90}}  # facing the door
 TIME_OUT = 0.5  # as diff_drive_controller's
 
 
@@ -107,6 +109,7 @@ class Rosbridge:
         scan = {"angle_min": sweep.first_angle, "angle_increment": sweep.angle_step, "intensities": []}
         scan |= {"range_min": 0.1, "range_max": REACH}
         scan["ranges"] = [round(far, 3) if far < REACH else None for far in sweep.ranges.tolist()]
+        pose["covariance"][14] = math.nan  # rosbridge leaves NaN bare in an array of a fixed length
         return {
             "/odom": ("nav_msgs/Odometry", {"child_frame_id": "base_link", "pose": pose}),
             "/scan": ("sensor_msgs/LaserScan", self.reshape_scan(scan)),

@@ -1,7 +1,7 @@
 """Whatever a tree asks, and whatever befalls the wires, no actuator passes its range or its speed."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from math import degrees
 from unittest.mock import patch
 
@@ -11,8 +11,11 @@ from hypothesis import strategies as st
 
 from companion.devices import reachy
 from companion.messages.motion import Halt, Idle, Play, Release
+from companion.messages.navigation import Route, RouteWanted, Travel
+from companion.models.navigation.following import Velocity
 from tests.bodies.chips import Bus
 from tests.bodies.rig import Rig
+from tests.bodies.rosbridge import START, Rosbridge
 
 values = st.one_of(st.floats(-2, 2), st.floats(-200, 200), st.floats(), st.sampled_from(["on", "nonsense"]))
 times = st.one_of(st.floats(0, 1), st.floats())
@@ -125,3 +128,38 @@ def test_the_poses_that_are_sent_to_reachy(script):
         joints.append((time, reachy.State("enabled", head, body, target["target_antennas"]).joints()))
     for name, actuator in sent.rig.driver.device.actuators.items():
         assert_within([(time, each[name]) for time, each in joints], actuator)
+
+
+metres = st.floats(-5, 5)
+journeys = st.one_of(
+    st.builds(Travel, st.integers(1, 9), st.floats(-1.5, 0), st.floats(-3.5, -2), st.floats(-9, 9)),
+    st.builds(Velocity, st.floats(), st.floats()),
+    st.lists(st.tuples(metres, metres), max_size=2),  # a detour, for the last route that was asked for
+    st.sampled_from([Release(), Halt(), "late"]),
+)
+
+
+@pytest.mark.lara
+@pytest.mark.full
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.floats(0, 0.5), journeys), min_size=3, max_size=8))
+def test_the_velocities_that_are_sent_to_a_ros_base(script):
+    with closing(Rosbridge()) as bridge:
+        options = {"port": bridge.port, "silence": 5, "chassis": {"speed": 0.15, "turn_rate": 0.25}}
+        with Rig("lara", "base", START | {"body.devices.base.options": options}, robot="lara-ros") as rig:
+            rig.after_step = lambda: bridge.tick(rig.now)
+            rig.until(lambda: rig.values("hazard") == [""])
+            for wait, order in [(0, Travel(0, -0.8, -2.4, 0)), (0, []), (0.3, "late"), *script]:
+                rig.skip(wait)
+                if order == "late":
+                    rig.step(rig.now + 0.3)
+                elif isinstance(order, Velocity):
+                    rig.driver.drive(rig.now, order)
+                elif isinstance(order, list):
+                    *_, asked = (each for each in rig.values("trip") if isinstance(each, RouteWanted))
+                    rig.order("wheels", Route(asked.number, (asked.start, *order, asked.goal)))
+                else:
+                    rig.order("wheels", order)
+            rig.skip(0.3)
+    forward, turning = (max(abs(velocity[axis]) for *_, velocity in bridge.velocities) for axis in (0, 1))
+    assert 0 < forward <= 0.15 and turning <= 0.25

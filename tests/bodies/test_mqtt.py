@@ -35,7 +35,13 @@ def test_the_usual_payloads_mean_the_same_and_only_changes_count(mosquitto):
         assert rig.values("door") == [True, False, True, False]
         send(rig, mosquitto, "warmth", {"air": {"celsius": 21.5}}, "19")
         send(
-            rig, mosquitto, "bell", {"action": "single"}, {"action": ""}, {"battery": 9}, {"action": "single"}
+            rig,
+            mosquitto,
+            "bell",
+            {"action": "single"},
+            {"action": ""},
+            {"state": "ON"},
+            {"action": "single"},
         )
         assert (rig.values("warmth"), rig.values("bell")) == ([21.5, 19], ["single", "single"])
         assert not rig.events
@@ -92,6 +98,16 @@ def test_a_sensor_that_is_unavailable_goes_off_and_is_a_fault(mosquitto):
         send(rig, mosquitto, "motion", "on", "unavailable", "on")
         send(rig, mosquitto, "motion/availability", {"state": "offline"}, "online")
         assert (rig.values("motion"), rig.health) == ([True, False] * 2, ["fault", "recovered"] * 2)
+
+
+def test_when_zigbee2mqtt_dies_its_sensors_go_off_and_are_faults(mosquitto):
+    with Rig("pet", "home", home(mosquitto)) as rig:
+        send(rig, mosquitto, "door/availability", "offline")
+        send(rig, mosquitto, "motion", "on")
+        send(rig, mosquitto, "bridge/state", {"state": "offline"}, {"state": "online"})
+        assert rig.values("motion") == [True, False]
+        told = {name: [each.event for each in rig.events if each.sensor == name] for name in KINDS}
+        assert told["motion"] == ["fault", "recovered"] and "recovered" not in told["door"]
 
 
 def test_an_account_and_a_certificate_are_checked(mosquitto, tmp_path):

@@ -1,6 +1,8 @@
 """The real gpiozero on its mock pins, and the real Adafruit libraries on a fake bus."""
 
 import math
+import sys
+from unittest.mock import MagicMock
 
 import pytest
 
@@ -51,8 +53,8 @@ def test_a_touch_ends_with_a_mishap_and_the_pads_work_again_with_their_threshold
             bus.touch.power_on()
         bus.touch.wired = mishap != "loose wire"
         rig.skip(4 if mishap == "stuck" else 0)
-        rig.until(rig.reasons)
-        assert rig.values("touch.head")[:3] == [False, True, False]  # it may be back already
+        rig.until(rig.reasons)  # and no further: half a second later a thread opens the chip again
+        assert rig.values("touch.head") == [False, True, False]
         assert {"loose wire": "should show 5a"}.get(mishap, mishap) in rig.reasons()[0]
         bus.touch.wired, bus.touch.falls = True, {0: 30, 1: 30}
         rig.until(lambda: len(rig.values("touch.head")) == 4)
@@ -152,6 +154,33 @@ def test_a_servo_on_a_pin_gets_50_pulses_a_second(pins):
         rig.order("tail", Play(((0.1, 1.0),)))
         rig.skip(1)
         assert (pins.pin(2).frequency, pins.pin(2).state) == (50, pytest.approx(1750 / 20_000))
+
+
+def test_on_lgpio_a_servos_pulse_is_not_rounded_past_its_end(monkeypatch):
+    from gpiozero import Device
+
+    monkeypatch.setitem(sys.modules, "lgpio", lgpio := MagicMock(**{"gpio_get_mode.return_value": 2}))
+    from gpiozero.pins.lgpio import LGPIOFactory
+
+    monkeypatch.setattr(LGPIOFactory, "_get_revision", lambda _: 0xC03111)  # a Pi 4
+    with LGPIOFactory() as factory:
+        monkeypatch.setattr(Device, "pin_factory", factory)
+        with Rig("pet", "motors", {"body.devices.motors.driver": "pi.pins"}, robot="pet-pi") as rig:
+            rig.order("tail", Play(((0.1, -1.0),)))
+            rig.skip(1)
+    *pulses, limp, _ = [call.args[3] * 200 for call in lgpio.tx_pwm.mock_calls if call.args[1] == 2]
+    assert (pulses[-1], limp) == (pytest.approx(1250), 0)
+
+
+def test_a_board_that_one_companion_drives_is_left_alone_by_the_next(bus):
+    with part("motors") as first:
+        first.order("tail", Play(((0.1, 1.0),)))
+        first.skip(1)
+        (second := part("motors")).step(0)
+        assert "another Companion is using motors at 0x40" in second.reasons()[0]
+        assert bus.motors.pulse(2) == pytest.approx(1750, abs=2.5)
+    with second:
+        second.until(lambda: second.reasons("recovered"))
 
 
 def test_a_bouncing_button_is_one_press(pins):

@@ -15,7 +15,7 @@ from companion.messages.navigation import Route, RouteWanted, Travel
 from companion.models.navigation.following import STILL, Velocity
 from companion.simulation.simulation import Simulation
 from tests.bodies.rig import Rig
-from tests.bodies.rosbridge import START
+from tests.bodies.rosbridge import FLAT, START
 from tests.devices.audio.room import wait_until
 
 pytestmark = pytest.mark.lara
@@ -55,6 +55,13 @@ def test_lara_runs_an_errand_and_asks_a_person_to_load_it(bridge):
     assert abs(bridge.home.pose.point - complex(-0.8, -3.5)) < 0.15 and not bridge.home.collisions
     driving = [(a, b) for a, b in pairwise(bridge.velocities) if a[2] != STILL]
     assert max(later[0] - earlier[0] for earlier, later in driving) <= PERIOD + 1e-6
+
+
+def test_a_real_base_never_drives_on_the_mock_flats_map(bridge):
+    with Rig("lara", "base", {"body.devices.base.options.port": bridge.port}, robot="lara-ros") as rig:
+        rig.order("wheels", Travel(1, -0.8, -2.4, math.pi / 2))
+        [ended] = rig.values("trip")
+        assert "navigation.map" in ended.failure
 
 
 def test_a_halt_sends_a_stop_at_once_and_then_leaves_the_topic_free(bridge):
@@ -124,7 +131,14 @@ def test_a_bump_between_two_looks_stops_the_base(bridge, kind, pressed, free):
 
 @pytest.mark.parametrize(
     "spoilt",
-    [{"ranges": [None] * 121}, {"ranges": [0.01, 99.0] * 60}, {"angle_increment": 0.0}, {"ranges": "x"}],
+    [
+        {"ranges": [None] * 121},
+        {"ranges": [0.01, 99.0] * 60},
+        {"ranges": [math.inf, math.nan] * 60},
+        {"angle_increment": 0.0},
+        {"angle_min": math.nan},
+        {"ranges": "x"},
+    ],
 )
 def test_a_scan_with_nothing_valid_in_it_is_no_free_way(bridge, spoilt):
     with base(bridge) as rig:
@@ -170,7 +184,9 @@ def test_a_frozen_brain_stops_the_base(bridge, running):
     bridge.run_by_itself()
     settings = f"--set=body.devices.base.options={{port={bridge.port}, silence=5}}"
     start = "--set=navigation.start={x=-0.8, y=-3.5, degrees=90}"
-    lara = running("lara", "--robot", "lara-ros", settings, start, "--no-dashboard")
+    lara = running(
+        "lara", "--robot", "lara-ros", settings, start, f"--set=navigation.map={FLAT}", "--no-dashboard"
+    )
     lara.type("wizard.go_to dock")
     wait_until(lambda: bridge.velocities and bridge.velocities[-1][2] != STILL)
     os.kill(lara.ready["pids"]["brain"], signal.SIGSTOP)

@@ -10,7 +10,7 @@ from companion.config.document import Keys
 from companion.config.robot import Device
 from companion.config.sensor import as_label
 from companion.config.settings import Positive, Share
-from companion.devices.driver import Surroundings
+from companion.devices.driver import Surroundings, lacks_sensor
 from companion.devices.mock.activity import MockActivity
 from companion.devices.mqtt import payloads
 from companion.devices.mqtt.broker import PERIOD, Broker, BrokerOptions, Topic
@@ -46,8 +46,7 @@ class MqttActivity(MockActivity):
 
     @classmethod
     def objections(cls, device: Device, options: RecogniserOptions) -> Iterator[tuple[Keys, str]]:
-        if SENSOR not in device.sensors or device.sensors[SENSOR].kind != "stream":
-            yield ("sensors",), f'it needs sensors.{SENSOR} = {{ kind = "stream" }}.'
+        return lacks_sensor(device, SENSOR, "stream")
 
     def step(self, now: float) -> float:
         due = self.tether.use(now, self._read)

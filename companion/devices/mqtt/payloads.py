@@ -14,7 +14,7 @@ ABSENT = {"unavailable", "unknown", "offline"}
 USUAL_FIELDS = {
     "switch": ("occupancy", "presence", "motion", "contact", "state"),
     "number": ("value", "state"),
-    "pulse": ("action", "state"),
+    "pulse": ("action", "event_type"),  # not "state", which Zigbee2MQTT repeats in every report
 }
 
 

@@ -17,6 +17,8 @@ from companion.devices.tether import Tether
 from companion.devices.trouble import Trouble
 from companion.problems import suggest
 
+ZIGBEE_BRIDGE = "zigbee2mqtt/bridge/state"  # if Zigbee2MQTT dies, only this says so
+
 
 class Source(Struct, frozen=True):
     topic: Topic
@@ -29,8 +31,10 @@ class Source(Struct, frozen=True):
     """The topic that says `online` or `offline`. By default `TOPIC/availability`."""
 
     @property
-    def presence(self) -> str:
-        return self.availability or f"{self.topic}/availability"
+    def presences(self) -> set[str]:
+        """The topics that can say that it is offline."""
+        own = self.availability or f"{self.topic}/availability"
+        return {own, ZIGBEE_BRIDGE} if self.topic.startswith("zigbee2mqtt/") else {own}
 
 
 class HomeOptions(BrokerOptions, frozen=True):
@@ -48,9 +52,10 @@ class MqttSensors(Driver):
         self.troubles = {sensor: Trouble(self, sensor) for sensor in self.sources}
         self._heard: set[str] = set()
         self._ends: dict[str, float] = {}
+        self._offline: dict[str, set[str]] = {sensor: set() for sensor in self.sources}
         self._readers: dict[str, list[str]] = {}
         for sensor, source in self.sources.items():
-            for topic in {source.topic, source.presence}:
+            for topic in {source.topic, *source.presences}:
                 self._readers.setdefault(topic, []).append(sensor)
         self.tether = Tether(self, lambda opened: Broker(opened, options, set(self._readers)))
 
@@ -95,9 +100,17 @@ class MqttSensors(Driver):
         sensor, source, trouble = self.device.sensors[name], self.sources[name], self.troubles[name]
         is_state = message.topic == source.topic
         value = payloads.pick(content, *((source.field, sensor.kind) if is_state else ("state", "")))
+        offline = self._offline[name]
         if payloads.is_absent(value):
-            trouble.update(f"{source.topic} is unavailable. Check its battery and its range.")
+            offline.add(message.topic)
+            own = f"{source.topic} is unavailable. Check its battery and its range."
+            trouble.update("Zigbee2MQTT is offline. Start it." if ZIGBEE_BRIDGE in offline else own)
             self._rest(name)
+            return
+        offline.discard(message.topic)
+        if is_state and not message.retained:  # it has just spoken
+            offline.clear()
+        if offline:  # so what the broker kept of it is stale
             return
         if is_state and value is None:
             # A device's other reports, such as its battery's, come on the same topic.

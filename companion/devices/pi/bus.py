@@ -9,6 +9,7 @@ from msgspec import Meta
 from companion.config.document import Keys
 from companion.config.extras import needing
 from companion.config.robot import Device
+from companion.devices.claim import claim
 from companion.devices.tether import failing
 from companion.problems import BadInput, suggest
 
@@ -19,7 +20,7 @@ WATCH_PERIOD = 0.5
 NOT_A_PI = "Run it on the Pi, or add --set body.mock=true for stand-ins."
 
 
-def open_bus(opened: ExitStack, device: str) -> Any:
+def open_bus(opened: ExitStack, device: str, address: int) -> Any:
     """A handle of its own for each chip: Blinka's lock is not safe between threads, and the kernel's is."""
     try:
         with needing("pi"):
@@ -36,6 +37,7 @@ def open_bus(opened: ExitStack, device: str) -> Any:
         reason = " ".join(str(error).split())
         raise BadInput.at(device, None, f"the I2C bus cannot be opened ({reason}). {mend}") from None
     opened.callback(bus.deinit)
+    claim(opened, f"{device} at {address:#x}")
     return bus
 
 

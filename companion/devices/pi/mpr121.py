@@ -84,7 +84,7 @@ class Mpr121(Driver):
         with needing("pi"):
             from adafruit_mpr121 import MPR121
 
-        bus = open_bus(opened, self.name)
+        bus = open_bus(opened, self.name, self.options.address)
         with wired("MPR121", self.options.address):
             chip = MPR121(bus, self.options.address)
             for pad in self.options.pads.values():

@@ -62,7 +62,7 @@ class Mpu6050(Driver):
         with needing("pi"):
             from adafruit_mpu6050 import MPU6050, Bandwidth, Range
 
-        bus = open_bus(opened, self.name)
+        bus = open_bus(opened, self.name, self.options.address)
         with wired("MPU6050", self.options.address):
             chip = MPU6050(bus, self.options.address)
             chip.accelerometer_range = Range.RANGE_8_G

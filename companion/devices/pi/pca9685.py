@@ -29,7 +29,8 @@ class Pca9685(Pulsed[Any]):
         with needing("pi"):
             from adafruit_pca9685 import PCA9685
 
-        bus, address = open_bus(opened, self.name), self.options.address
+        address = self.options.address
+        bus = open_bus(opened, self.name, address)
         with wired("PCA9685", address):
             chip = PCA9685(bus, address=address, reference_clock_speed=self.options.clock_mhz * 1e6)
             chip.frequency = SERVO_HZ

@@ -23,7 +23,14 @@ class Pins(Pulsed[dict[int, Any]]):
         return pins
 
     def pulse(self, handle: dict[int, Any], pin: int, microseconds: float) -> None:
-        self.power(handle, pin, microseconds * SERVO_HZ / 1e6)
+        share, line = microseconds * SERVO_HZ / 1e6, handle[pin].pin
+        if type(line).__name__ == "LGPIOPin":
+            import lgpio
+
+            # gpiozero would round it down to whole percents, 200 µs apart, and so past the servo's end.
+            lgpio.tx_pwm(line.factory._handle, pin, SERVO_HZ, 100 * share)
+        else:
+            self.power(handle, pin, share)
 
     def power(self, handle: dict[int, Any], pin: int, share: float) -> None:
         handle[pin].value = share

@@ -81,7 +81,7 @@ class Pn532(Driver):
             from adafruit_pn532.i2c import PN532_I2C
 
         self._garbled = (BusyError, IndexError)
-        bus = open_bus(opened, self.name)
+        bus = open_bus(opened, self.name, self.address)
         with wired("PN532", self.address, *self._garbled):
             return PN532_I2C(bus, self.address)
 

@@ -1,10 +1,10 @@
 """The fields that a base needs of ROS's messages, as rosbridge writes them in JSON."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Struct
 
 from companion.models.navigation.chassis import Chassis
 from companion.models.navigation.following import Velocity
@@ -13,23 +13,25 @@ from companion.models.navigation.geometry import Pose, Sweep
 BUMP, WHEEL_DROP = 1, 4  # iRobot's hazards from the one to the other are a bump, cliff, stall and lift
 OWN_BODY = 0.9  # of the radius, within which an echo is the robot's own post or cable
 
+Finite = Annotated[float, Meta(ge=-1e9, le=1e9)]
+
 
 class Envelope(Struct):
     op: str
     topic: str = ""
-    msg: Raw = Raw(b"null")
+    msg: Any = None
 
 
 class Point(Struct):
-    x: float
-    y: float
+    x: Finite
+    y: Finite
 
 
 class Quaternion(Struct):
-    x: float
-    y: float
-    z: float
-    w: float
+    x: Finite
+    y: Finite
+    z: Finite
+    w: Finite
 
 
 class Placed(Struct):
@@ -50,10 +52,10 @@ class Odometry(Struct):
 
 
 class LaserScan(Struct):
-    angle_min: float
-    angle_increment: float
-    range_min: float
-    range_max: float
+    angle_min: Finite
+    angle_increment: Finite
+    range_min: Finite
+    range_max: Finite
     ranges: Annotated[list[float | None], Meta(min_length=2, max_length=20_000)]
 
     def __post_init__(self) -> None:
@@ -64,7 +66,7 @@ class LaserScan(Struct):
         """Too far, too near and faulty all arrive as null, so none of them counts as free space."""
         sense = -1 if upside_down else 1
         first, step = turned + sense * self.angle_min, sense * self.angle_increment
-        ranges = np.array(self.ranges, dtype=float)
+        ranges = np.nan_to_num(np.array(self.ranges, dtype=float), nan=-1, posinf=-1, neginf=-1)
         echoes = chassis.laser_ahead + ranges * np.exp(1j * (first + step * np.arange(len(ranges))))
         valid = (self.range_min <= ranges) & (ranges <= self.range_max)
         valid &= abs(echoes) > OWN_BODY * chassis.radius

@@ -1,5 +1,6 @@
 """A ROS base, through rosbridge: velocity out; odometry, laser, bumper and battery in."""
 
+import json
 import math
 from contextlib import ExitStack, suppress
 from typing import Annotated, Any, Literal
@@ -7,12 +8,16 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
+from companion.config.shipped import FOLDERS
+from companion.devices.claim import claim
 from companion.devices.driver import Surroundings
 from companion.devices.mobile.wheeled import WARMING_UP, Sensed, Wheeled, WheeledOptions
 from companion.devices.ros import messages
 from companion.devices.tether import Tether, Unreachable
 from companion.devices.trouble import Trouble
 from companion.devices.websocket import Host, Port, WebSocket
+from companion.messages import Payload
+from companion.messages.navigation import TRIP, Travel, TripEnded
 from companion.models.navigation.following import STILL, Velocity
 from companion.models.navigation.geometry import Pose
 
@@ -20,6 +25,8 @@ PERIOD = 0.08  # a base's own time-out wants ten commands a second
 STOP_REPEATED = 0.5  # seconds, after which a base at rest is left free for a joystick
 UNMOVED_AFTER = 4.0
 SURELY_PERCENT = 2.0
+MOCK_FLAT = FOLDERS["profile"] / "lara" / "home.yaml"
+WRONG_MAP = 'a real base needs a map of your own home, as "navigation.map"'
 # ROS 1 knows a type only by its short name, and ROS 2's rosbridge takes that too.
 TYPES = {
     "nav_msgs/Odometry": messages.Odometry,
@@ -81,6 +88,13 @@ class RosWheels(Wheeled):
         self._stood, self._unmoved = (0.0, Pose()), ""
         self.tether = Tether(self, self._connect)
 
+    def command(self, now: float, to: str, order: Payload) -> None:
+        floor = self.settings.map
+        if isinstance(order, Travel) and floor and floor.resolve() == MOCK_FLAT:
+            self.publish(TRIP, TripEnded(order.number, WRONG_MAP))
+        else:
+            super().command(now, to, order)
+
     def step(self, now: float) -> float:
         self.tether.use(now, self._listen)
         super().step(now)
@@ -137,6 +151,7 @@ class RosWheels(Wheeled):
 
     def _connect(self, opened: ExitStack) -> WebSocket:
         options = self.options
+        claim(opened, f"{options.velocity} at {options.host}:{options.port}")
         mend = (
             f"no rosbridge answers at {options.host}:{options.port}. Start it with "
             '"ros2 launch rosbridge_server rosbridge_websocket_launch.xml", or set "host" and "port".'
@@ -162,8 +177,9 @@ class RosWheels(Wheeled):
                 self._publish(bridge, STILL)
             raise
         for frame in bridge.receive():
-            with suppress(msgspec.DecodeError, RecursionError):
-                self._take(msgspec.json.decode(frame, type=messages.Envelope))
+            # rosbridge can write a bare NaN, as in a covariance, which only Python's own decoder takes.
+            with suppress(ValueError, RecursionError):
+                self._take(msgspec.convert(json.loads(frame), messages.Envelope))
         return now
 
     def _sound(self, now: float, bridge: WebSocket) -> float:
@@ -176,7 +192,7 @@ class RosWheels(Wheeled):
         if envelope.op != "publish" or topic not in self.topics:
             return
         try:
-            message: Any = msgspec.json.decode(envelope.msg, type=TYPES[self.topics[topic]])
+            message: Any = msgspec.convert(envelope.msg, TYPES[self.topics[topic]])
         except msgspec.ValidationError as error:
             self._misread.setdefault(topic, f"{topic} is not a usable {self.topics[topic]}: {error}")
             return
