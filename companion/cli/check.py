@@ -19,6 +19,7 @@ def command(
     main: options.MainTree = None,
 ) -> None:
     """Check trees, profiles, robots and scenarios, and report every problem."""
+    options.load_the_brain()
     from companion.assembly.checking import Checker
 
     problems: list[Problem] = []

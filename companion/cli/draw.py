@@ -13,6 +13,7 @@ def command(
     main: options.MainTree = None,
 ) -> None:
     """Draw a tree, with its subtrees, as text or as a picture. Its nodes need not be known."""
+    options.load_the_brain()
     from companion.assembly.checking import TREES
     from companion.config.profile import load_profile
     from companion.config.shipped import FOLDERS

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from companion.cli import options
 from companion.problems import BadInput
 
 
@@ -13,6 +14,7 @@ def command(
     markdown: Annotated[bool, Option("--markdown", help="Print a reference page.")] = False,
 ) -> None:
     """List the nodes that trees may use, with their ports."""
+    options.load_the_brain()
     from companion.config.profile import load_profile
     from companion.nodes.catalogue import catalogue
     from companion.tree import BUILT_IN, listing

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import gc
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -54,6 +55,16 @@ Until = Annotated[
 ]
 
 
+def load_the_brain() -> None:
+    """Our modules last until the end, and looking among them for garbage would take a fifth of the start."""
+    gc.disable()
+    from companion.nodes.catalogue import shipped_modules
+
+    shipped_modules()
+    gc.freeze()
+    gc.enable()
+
+
 def assembled(
     profiles: list[str],
     condition: str | None,
@@ -62,6 +73,7 @@ def assembled(
     *,
     voice: bool = False,
 ) -> "Group":
+    load_the_brain()
     from companion.assembly.group import assemble_group
     from companion.config.real_voice import with_real_voice
 

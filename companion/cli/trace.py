@@ -13,8 +13,10 @@ LONGEST_PERIOD_MSEC = 2**32
 
 
 def command(
-    tree: Annotated[Path, typer.Argument(help='A tree file whose leaves are <Leaf name="..."/>.')],
-    more_leaves: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    tree: Annotated[
+        Path, typer.Argument(metavar="TREE", help='A tree file whose leaves are <Leaf name="..."/>.')
+    ],
+    more_leaves: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="[NAME=RRS...]")] = None,
     leaf: Annotated[
         list[str] | None,
         typer.Option(

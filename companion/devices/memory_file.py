@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock, Timeout
 
 from companion.messages.memory import Memories, PastOffer
 from companion.problems import BadInput
@@ -121,6 +120,8 @@ class MemoryFile:
 @contextmanager
 def sole_use(path: Path, owner: str) -> Iterator[None]:
     """Keeps other writers out. The system lets go of the lock when its holder dies."""
+    from filelock import FileLock, Timeout  # most simulations keep no memory
+
     lock = FileLock(path.with_suffix(".lock"))
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
