@@ -1,13 +1,13 @@
 """What recognising costs, beside a linear model on the usual 83 features and numpy's own CSV reader."""
 
-import os
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.costs import least_seconds
+from benchmarks.needs import data
 from companion.evaluation.activity.dataset import read_index
 from companion.loading.activity_weights import load_model
 from companion.loading.wrist import TIME, read_recording
@@ -15,15 +15,6 @@ from companion.models.activity.recogniser import Recogniser
 from companion.models.activity.windows import MOTION, RATE_HZ, Floats
 
 LINEAR = np.ones((83, 9))  # only its cost is measured
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    def once() -> float:
-        start = time.process_time()
-        work()
-        return time.process_time() - start
-
-    return min(once() for _ in range(3))
 
 
 def linear_model(samples: Floats) -> Floats:
@@ -45,8 +36,8 @@ def linear_model(samples: Floats) -> Floats:
 
 
 def compare(job: str, seconds: int, ours: Callable[[], object], peer: Callable[[], object]) -> None:
-    cost = cpu_seconds(ours)
-    print(f"{job:<24}{1000 * cost / seconds:>12.3f}{seconds / cost:>14,.0f}{cost / cpu_seconds(peer):>16.2f}")
+    cost, peers = least_seconds(ours, peer)
+    print(f"{job:<24}{1000 * cost / seconds:>12.3f}{seconds / cost:>14,.0f}{cost / peers:>16.2f}")
 
 
 def measure(samples: Floats, folder: Path, minutes: int) -> None:
@@ -76,7 +67,7 @@ def measure(samples: Floats, folder: Path, minutes: int) -> None:
 
 
 def main() -> None:
-    entries = read_index(Path(os.environ["COMPANION_DATA"]) / "wrist")[:300]
+    entries = read_index(data("wrist"))[:300]
     samples = np.concatenate([entry.read(()).samples for entry in entries])
     print(f"{'job':<24}{'CPU ms per s':>12}{'x real time':>14}{'cost / peer':>16}")
     with tempfile.TemporaryDirectory() as folder:

@@ -1,13 +1,12 @@
 """How the recogniser does on unseen people with other sensors, and how soon it follows a change."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import permutations
-from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from benchmarks.needs import data
 from companion.cli.train.activity import STEPS
 from companion.evaluation.activity.dataset import Dataset, read_dataset, read_index
 from companion.evaluation.activity.folds import held_out_models
@@ -102,5 +101,5 @@ def report(data: Dataset, models: Iterable[tuple[list[int], ActivityModel]]) -> 
 
 
 if __name__ == "__main__":
-    wrist = read_dataset(read_index(Path(os.environ["COMPANION_DATA"]) / "wrist", "activity", "subject"), ())
+    wrist = read_dataset(read_index(data("wrist"), "activity", "subject"), ())
     report(wrist, held_out_models(wrist, Schedule(STEPS, seed=0)))

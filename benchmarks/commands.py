@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from benchmarks.costs import cost
+from benchmarks.launching import COMPANION
 
 CARDS = ["pizza", "milk", "book", "broccoli", "water"]
 MEMORY = "--state-dir state"
@@ -20,7 +21,7 @@ LEAF = '<Leaf name="a"/>'
 
 
 def companion(arguments):
-    return [sys.executable, "-m", "companion", *shlex.split(arguments)]
+    return [*COMPANION, *shlex.split(arguments)]
 
 
 def python(code):

@@ -4,11 +4,11 @@ The shipped weights have seen these meetings, so this compares settings, and is 
 """
 
 import csv
-import os
 from collections.abc import Iterator
 from itertools import groupby, islice
 from pathlib import Path
 
+from benchmarks.needs import data
 from companion import simulate
 
 FILES = ("ES2008a_A", "IS1000a_B", "IS1001b_C", "IS1008c_D")  # one of each team
@@ -61,7 +61,7 @@ def acted_out(instants: list[Instant]) -> Iterator[tuple[float, str, object]]:
 
 
 def main() -> None:
-    meetings = [read(Path(os.environ["COMPANION_DATA"], "meetings", f"{name}.csv")) for name in FILES]
+    meetings = [read(data("meetings", f"{name}.csv")) for name in FILES]
     for label, options in SETTINGS.items():
         agreed = scored = switches = 0
         for instants in meetings:

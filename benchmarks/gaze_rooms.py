@@ -1,12 +1,11 @@
 """The default gaze against the paper's, on unseen teams whose meetings are altered to be like other rooms."""
 
-import os
 from dataclasses import replace
 from math import inf
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.needs import data
 from companion.evaluation.gaze.fit_social import SocialTrainer
 from companion.evaluation.gaze.playback import choose
 from companion.evaluation.gaze.recordings import find_tables, read_recordings
@@ -60,7 +59,7 @@ def cells(recordings, choices):
 
 
 def main() -> None:
-    recordings = read_recordings(find_tables(Path(os.environ["COMPANION_DATA"], "meetings")), labelled=True)
+    recordings = read_recordings(find_tables(data("meetings")), labelled=True)
     trainer, changes = SocialTrainer(recordings), (voices_only, missed, two_people, ten_people)
     originals, unruled, altered, ours = [], [], [], []
     for held_out in teams(recordings).values():

@@ -1,11 +1,10 @@
 """100 random reachable goals on each public map, one after another, with a laser and slipping wheels."""
 
-import os
 import sys
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.needs import data
 from companion.config.occupancy import read_map
 from companion.evaluation.trips import Course, reachable_poses
 from companion.models.navigation.chassis import Chassis
@@ -17,7 +16,7 @@ GOALS = 100
 
 def main(seed: int = 0) -> None:
     print("| map | reached | collisions | km | least gap, cm | miss, median / worst, cm | slowest plan, ms |")
-    for path in sorted(Path(os.environ["COMPANION_DATA"], "maps").glob("*/*.yaml")):
+    for path in sorted(data("maps").glob("*/*.yaml")):
         if path.stem == "route":
             continue
         planner = Planner(Floor(read_map(path)), Chassis())

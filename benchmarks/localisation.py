@@ -1,17 +1,15 @@
 """The particle filter on the real laser log of the Intel Research Lab, over five seeds."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 
+from benchmarks.needs import data
 from companion.evaluation.laser_log import position_errors
 
 TESTS = {"map_even_scans": slice(1, None, 2), "map_first_half": slice(455, None)}
 
 
 def main() -> None:
-    folder = Path(os.environ["COMPANION_DATA"], "laser")
+    folder = data("laser")
     print("| map | median, cm | 95th percentile, cm | worst, cm |")
     for name, rows in TESTS.items():
         errors = [

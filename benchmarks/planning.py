@@ -1,15 +1,14 @@
 """Planning on the largest public map, against scipy's Dijkstra on all its cells, and what the brain feels."""
 
-import os
-import time
 from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
+from benchmarks.costs import timed
+from benchmarks.needs import data
 from companion.assembly import assemble
 from companion.config.launch import Launch
 from companion.config.occupancy import read_map
@@ -20,16 +19,6 @@ from companion.models.navigation.floor import Floor
 from companion.models.navigation.journey import NoRoute
 from companion.models.navigation.planning import Planner
 from companion.simulation.simulation import Simulation
-
-
-def timed(function, seconds):
-    def call(*arguments, **options):
-        began = time.process_time()
-        result = function(*arguments, **options)
-        seconds.append(time.process_time() - began)
-        return result
-
-    return call
 
 
 def whole_grid(floor, least):
@@ -60,7 +49,7 @@ def brain_steps(path, poses):
 
 
 def main() -> None:
-    path = Path(os.environ["COMPANION_DATA"], "maps/warehouse/warehouse.yaml")
+    path = data("maps/warehouse/warehouse.yaml")
     floor, building, plans, crowded, searches = Floor(read_map(path)), [], [], [], []
     planner = timed(Planner, building)(floor, Chassis())
     poses = reachable_poses(floor, planner.chassis, 121, seed=0)

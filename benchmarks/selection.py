@@ -1,19 +1,18 @@
 """The default and the paper's heuristics on both recognisers, and the authors' own decisions on our robot."""
 
 import csv
-import os
 import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.needs import data
 from companion.config.profile import load_profile
 from companion.evaluation.selection.predictions import Predictions, read_predictions
 from companion.evaluation.selection.scoring import score
 from companion.evaluation.selection.trials import Trials
 
-FOLDER = Path(os.environ.get("COMPANION_DATA", ""), "home")
+FOLDER = data("home")
 STEPS = 140
 
 

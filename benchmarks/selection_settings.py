@@ -6,13 +6,12 @@ is then played by the real tree and robot, with the settings that were chosen wi
 
 import cmath
 import math
-import os
-from pathlib import Path
 
 import numpy as np
 from numba import njit
 from scipy.signal import lfilter
 
+from benchmarks.needs import data
 from companion.config.profile import load_profile
 from companion.evaluation.selection.predictions import read_predictions
 from companion.evaluation.selection.scoring import score
@@ -123,7 +122,7 @@ def choose(candidates, sums):
 
 
 def main():
-    paths = sorted(Path(os.environ["COMPANION_DATA"], "home").glob("predictions_*.npz"))
+    paths = sorted(data("home").glob("predictions_*.npz"))
     candidates = np.random.default_rng(0).uniform(
         *np.transpose([*RANGES.values()]), (CANDIDATES, len(RANGES))
     )

@@ -1,7 +1,6 @@
 """A tick against the same tree in stock py-trees, and how loading grows with size."""
 
 import tempfile
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 import py_trees
 
+from benchmarks.costs import least_seconds
 from companion.problems import BadInput
 from companion.tree import Action, Context, Status, load_tree
 
@@ -45,14 +45,7 @@ def document(size: int, tag: str, leaf: str) -> str:
 
 
 def best(*jobs: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
-    """The least CPU time of each, in milliseconds. They take turns, so that noise falls on all alike."""
-    times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(rounds):
-        for job, taken in zip(jobs, times, strict=True):
-            start = time.process_time()
-            job()
-            taken.append(time.process_time() - start)
-    return [1000 * min(taken) for taken in times]
+    return [1000 * seconds for seconds in least_seconds(*jobs, rounds=rounds)]
 
 
 def compare_ticks(path: Path, name: str) -> None:
