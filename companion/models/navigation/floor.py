@@ -30,9 +30,8 @@ class Floor:
     def cells(self, points: Points) -> NDArray[np.intp]:
         """Indices into the flattened grid."""
         scaled = (points - self.corner) * (1 / self.resolution)
-        row = np.minimum(np.maximum(scaled.imag, 0), self.rows - 1).astype(np.intp)
-        column = np.minimum(np.maximum(scaled.real, 0), self.columns - 1).astype(np.intp)
-        cells: NDArray[np.intp] = row * self.columns + column
+        places = scaled.imag.astype(np.intp), scaled.real.astype(np.intp)
+        cells: NDArray[np.intp] = np.ravel_multi_index(places, self.free.shape, mode="clip")
         return cells
 
     def centres(self, cells: NDArray[np.intp]) -> Points:

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.models.navigation.chassis import Chassis
 from companion.models.navigation.floor import Floor
-from companion.models.navigation.geometry import Floats, Point, Points, Pose, spaced, wrap
+from companion.models.navigation.geometry import Point, Points, Pose, spaced, wrap
 
 SPACING = 0.05  # metres between the points of a route
 SKIPPED = 10  # points, at most, in one step
@@ -20,7 +20,7 @@ TURN_ON_THE_SPOT = 0.5  # radians off course
 WATCHED = 3.0  # metres of route checked for obstacles
 STAND_OFF = 0.4  # metres before a blocked point at which to wait
 SKIN = 0.025  # metres beyond the body that no echo may enter
-SWERVES = np.array([0, *(side * step * 0.1 for step in range(1, 10) for side in (1, -1))])
+SWERVES = (0.0, *(side * step * 0.1 for step in range(1, 10) for side in (1, -1)))
 
 
 class Velocity(NamedTuple):
@@ -87,19 +87,21 @@ class Follower:
         """The nearest bearing that is open for a distance, and how far the way straight ahead is open."""
         chassis = self.chassis
         stopping = chassis.speed * (REACTION + chassis.speed / chassis.acceleration)
-        near = echoes[abs(echoes) < chassis.radius + SKIN + max(distance, stopping)]
-        if not len(near):
-            return bearing, math.inf
-        bearings = np.append(bearing + SWERVES, 0.0)
-        lanes = self._open_for(near, bearings)
-        return float(bearings[np.argmax(lanes[:-1] >= distance)]), float(lanes[-1])
+        near: list[Point] = echoes[abs(echoes) < chassis.radius + SKIN + max(distance, stopping)].tolist()
+        lanes = (bearing + swerve for swerve in SWERVES)
+        lane = next((each for each in lanes if self._open_for(near, each) >= distance), bearing)
+        return lane, self._open_for(near, 0.0)
 
-    def _open_for(self, echoes: Points, bearings: Floats) -> Floats:
-        """How far the body could go along each bearing before it touched an echo."""
-        turned = echoes * np.exp(-1j * bearings)[:, None]
-        depth = (self.chassis.radius + SKIN) ** 2 - turned.imag**2
-        gaps = np.where((depth > 0) & (turned.real > 0), turned.real - np.sqrt(abs(depth)), np.inf)
-        least: Floats = gaps.min(axis=1)
+    def _open_for(self, echoes: list[Point], bearing: float) -> float:
+        """How far the body could go along a bearing before it touched an echo.
+
+        Few echoes are near and the first lane is mostly open, so plain numbers are quicker than numpy.
+        """
+        half_width, turn, least = self.chassis.radius + SKIN, cmath.rect(1, -bearing), math.inf
+        for echo in echoes:
+            turned = echo * turn
+            if -half_width < turned.imag < half_width and turned.real > 0:
+                least = min(least, turned.real - math.sqrt(half_width**2 - turned.imag**2))
         return least
 
     def _turn(self, error: float) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,11 @@ def spaced(start: Point, end: Point, spacing: float) -> Points:
     return start + (end - start) / count * np.arange(1, count + 1, dtype=complex)
 
 
+@lru_cache(maxsize=4)
+def _directions(first_angle: float, angle_step: float, count: int) -> Points:
+    return np.exp(1j * (first_angle + angle_step * np.arange(count)))
+
+
 class Sweep:
     """A laser's scan, in the robot's frame. A range of `reach` or more is clear, and one of 0 is unknown."""
 
@@ -69,8 +75,10 @@ class Sweep:
     ) -> None:
         self.ranges = np.asarray(ranges, dtype=float)
         self.first_angle, self.angle_step, self.ahead = first_angle, angle_step, ahead
-        beams = np.flatnonzero((self.ranges > 0) & (self.ranges < reach))
-        self.echoes: Points = ahead + self.ranges[beams] * np.exp(1j * (first_angle + angle_step * beams))
+        valid = self.ranges > 0.0
+        self.valid_beams = int(np.count_nonzero(valid))
+        hits = valid & (self.ranges < reach)
+        self.echoes: Points = ahead + self.ranges[hits] * _directions(first_angle, angle_step, len(hits))[hits]
 
     def sees_past(self, points: Points) -> NDArray[np.bool_]:
         """Whether the beam towards each point went well beyond it."""

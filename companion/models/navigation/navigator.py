@@ -43,9 +43,7 @@ class Navigator:
         self.tracker.roll(odometry)
 
     def see(self, now: float, sweep: Sweep) -> None:
-        if self.tracker.particles is None or (sweep.ranges > 0).sum() <= (1 - BLIND_SHARE) * len(
-            sweep.ranges
-        ):
+        if self.tracker.particles is None or sweep.valid_beams <= (1 - BLIND_SHARE) * len(sweep.ranges):
             return
         self.scanned, self.echoes = now, sweep.echoes
         self.tracker.see(sweep.echoes)

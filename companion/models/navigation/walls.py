@@ -1,5 +1,6 @@
 """What a laser would measure on a map."""
 
+import cmath
 import math
 
 import numpy as np
@@ -10,6 +11,7 @@ from companion.models.navigation.geometry import Floats, Point, Points
 
 AROUND = 180  # beams in a full circle
 RAYS = np.exp(1j * math.tau / AROUND * np.arange(AROUND))
+_UNDONE_RAYS = RAYS.conj()
 ROAM = 1.0  # metres that the laser may move before the walls within its reach are gathered again
 
 
@@ -20,7 +22,7 @@ class Walls:
     """
 
     def __init__(self, floor: Floor, reach: float) -> None:
-        self.reach = reach
+        self.reach, self._unmet = reach, np.full(AROUND, float(reach))
         free = floor.free.astype(np.int8)
         starts, ends = [], []
         for grid, along, across in ((free, 1, 1j), (free.T, 1j, 1)):
@@ -42,17 +44,17 @@ class Walls:
             starts, ends = self.pieces
             gaps = abs((starts + ends) / 2 - origin) - abs(ends - starts) / 2
             self.near, self.anchor = self.pieces.compress(gaps < self.reach + ROAM, axis=1), origin
-        seen = self.near - origin
-        areas = (seen[0].conj() * seen[1]).imag
-        facing = np.flatnonzero(areas > 0)
-        seen = seen.take(facing, axis=1) * complex(math.cos(first_angle), -math.sin(first_angle))
-        first, beyond = np.ceil(np.angle(seen) * (AROUND / math.tau)).astype(np.intp)
-        counts = (beyond - first) % AROUND
-        piece = np.arange(len(counts)).repeat(counts)
-        beams = (np.arange(len(piece)) + (first + counts - counts.cumsum())[piece]) % AROUND
-        slants = (RAYS[beams].conj() * (seen[1] - seen[0])[piece]).imag
-        ranges = np.full(AROUND, self.reach)
-        np.minimum.at(ranges, beams, areas[facing[piece]] / np.maximum(slants, 1e-12))
+        seen = (self.near - origin) * cmath.rect(1, -first_angle)
+        starts, ends = seen
+        areas = (starts.conj() * ends).imag
+        first, beyond = np.ceil(np.arctan2(seen.imag, seen.real) * (AROUND / math.tau)).astype(np.intp)
+        counts = (beyond - first) % AROUND * (areas > 0.0)  # none for a piece that is seen from behind
+        beams = (first + counts - counts.cumsum()).repeat(counts)
+        beams += np.arange(len(beams))
+        beams %= AROUND
+        slants = (_UNDONE_RAYS.take(beams) * (ends - starts).repeat(counts)).imag
+        ranges = self._unmet.copy()
+        np.minimum.at(ranges, beams, areas.repeat(counts) / np.maximum(slants, 1e-12))
         return ranges
 
 
