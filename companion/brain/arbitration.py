@@ -18,6 +18,7 @@ class ArbitrationSettings(Struct, frozen=True):
 
 class Arbitration(Faculty):
     section = "select"
+    dozes = True
     Settings = ArbitrationSettings
 
     def __init__(self, settings: ArbitrationSettings, brain: "Brain") -> None:

@@ -53,6 +53,7 @@ class Attention(Faculty):
         self._watched: set[Stimulus] = set()
         self._queue: deque[Focus] = deque()
         self._deadlines: dict[Stimulus, float] = {}  # when a pulse ends, or a switch counts as stuck
+        self._due = 0.0
 
     @classmethod
     def objections(cls, settings: AttentionSettings, profile: Profile) -> Iterator[Problem]:
@@ -97,9 +98,20 @@ class Attention(Faculty):
         return bool(self.focus or self._queue)
 
     def step(self, now: float, readings: Sequence[Reading]) -> float:
-        self._meet_deadlines(now)
+        readings = [reading for reading in readings if reading.sensor in self._stimuli]
+        if readings or now >= self._due or not self.brain.lull:
+            self._due = self._attend(now, readings)
+        return self._due
+
+    def gauges(self, now: float) -> dict[str, float]:
+        with self.importance.foreseeing(now):
+            return {stimulus.name: self.answering.interest(now, stimulus) for stimulus in self._in_order()}
+
+    def _attend(self, now: float, readings: Sequence[Reading]) -> float:
+        if self._deadlines:
+            self._meet_deadlines(now)
         self.importance.advance(now)
-        began = [self._sense(now, reading) for reading in readings if reading.sensor in self._stimuli]
+        began = [self._sense(now, reading) for reading in readings]
         due, wake = self.answering.due(now)
         for stimulus in due:
             cause = Reading(stimulus.sensor, self.brain.latest[stimulus.sensor].value, now)
@@ -111,10 +123,6 @@ class Attention(Faculty):
             return now
         return min(wake, self.focus.lapses if self.focus else math.inf, *self._deadlines.values())
 
-    def gauges(self, now: float) -> dict[str, float]:
-        with self.importance.foreseeing(now):
-            return {stimulus.name: self.answering.interest(now, stimulus) for stimulus in self._in_order()}
-
     def _in_order(self) -> Iterator[Stimulus]:
         return (each for alike in self.importance.kinds.values() for each in alike if each in self._watched)
 
@@ -123,9 +131,12 @@ class Attention(Faculty):
         by_value = self._stimuli[reading.sensor]
         for stimulus in by_value.values():
             self._end(stimulus)
-        candidates = by_value.get(as_words(reading.value)), by_value.get("")
-        begun = next((each for each in candidates if each in self._watched), None)
-        if not reading.value or begun is None:
+        if not reading.value:
+            return False
+        begun = by_value.get(as_words(reading.value)) if by_value.keys() != {""} else None
+        if begun is None or begun not in self._watched:
+            begun = by_value.get("")
+        if begun is None or begun not in self._watched:
             return False
         begun.since = now
         sensor = self.brain.sensors[reading.sensor]

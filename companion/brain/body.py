@@ -2,28 +2,28 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from companion.config.robot import Loop, Robot
 from companion.messages import Command, Payload
 from companion.messages.events import Expression
-from companion.messages.motion import Halt, Idle, Play, Release
+from companion.messages.motion import Halt, Idle, Play, Position, Release
 from companion.messages.room import ROOM
 from companion.problems import suggest
+from companion.tree import Node
 
 if TYPE_CHECKING:
     from companion.brain.brain import Brain
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Struct, frozen=True):
     owner: object
     until: float = math.inf
 
 
-@dataclass(frozen=True)
-class Playing:
+class Playing(Struct, frozen=True):
     """Something that the body does until a known time."""
 
     brain: "Brain"
@@ -74,8 +74,10 @@ class Body:
             raise LookupError(f'no expression is called "{expression}".{suggest(expression, self._plays)}')
         now, cause = self.brain.now, self.brain.cause
         claim = Claim(owner, now + self.robot.expressions[expression].seconds / self.vigour)
-        for to, play in self._plays[expression].items():
-            self._claim(Command(to, play if self.vigour == 1 else self._coloured(to, play)), claim)
+        plays = self._plays[expression].items()
+        self._claim(
+            [Command(to, play if self.vigour == 1 else self._coloured(to, play)) for to, play in plays], claim
+        )
         if cause:
             self.brain.emit(Expression(expression, cause.sensor, round(max(now - cause.time, 0.0), 6)))
         else:
@@ -84,7 +86,7 @@ class Body:
 
     def hold(self, actuator: str, order: Payload, owner: object) -> None:
         """Give an order, and own the actuator until released or displaced."""
-        self._claim(self._command(actuator, order), Claim(owner))
+        self._claim([self._command(actuator, order)], Claim(owner))
 
     def send(self, to: str, order: Payload) -> None:
         """Give an order that claims nothing, as to a device that saves or plans."""
@@ -122,6 +124,8 @@ class Body:
 
     def settle(self) -> list[Command]:
         """This step's commands. An actuator that changed hands is not released in between."""
+        if not (self._commands or self._released):
+            return []
         commands = self._commands + [Command(actuator, Release()) for actuator in self._released]
         self._commands, self._released = [], {}
         if self.brain.stopped:
@@ -136,10 +140,12 @@ class Body:
     def _coloured(self, to: str, play: Play) -> Play:
         vigour, actuator = self.vigour, self.robot.actuators[to]
         rest, (low, high) = actuator.rest, actuator.range
-        keys = (
-            (time / vigour, at if isinstance(at, str) else min(max(rest + (at - rest) * vigour, low), high))
-            for time, at in play.keys
-        )
+        keys: list[tuple[float, Position]] = []
+        for time, at in play.keys:
+            if not isinstance(at, str):
+                at = rest + (at - rest) * vigour
+                at = low if at < low else high if at > high else at
+            keys.append((time / vigour, at))
         return Play(tuple(keys), play.seconds and play.seconds / vigour)
 
     def _command(self, to: str, order: Payload) -> Command:
@@ -147,9 +153,13 @@ class Body:
             raise LookupError(f'this body has no "{to}".{suggest(to, self.robot.device_of)}')
         return Command(to, order)
 
-    def _claim(self, command: Command, claim: Claim) -> None:
-        if self.too_late(command.to, claim.owner):
-            return
-        self.claims[command.to] = claim
-        self._released.pop(command.to, None)
-        self._commands.append(command)
+    def _claim(self, commands: list[Command], claim: Claim) -> None:
+        context = self.brain.context
+        if isinstance(claim.owner, Node):
+            context.at_end[claim.owner] = self.release
+        if context.halting:
+            commands = [command for command in commands if not self.too_late(command.to, claim.owner)]
+        for command in commands:
+            self.claims[command.to] = claim
+            self._released.pop(command.to, None)
+        self._commands += commands

@@ -27,6 +27,7 @@ F = TypeVar("F", bound=Faculty)
 ALWAYS = (Company, Speaking, Hearing)  # the operator can speak through any tree, and mute it
 OPERATOR = "wizard."
 STOP, PAUSE, EXPRESS = "wizard.stop", "wizard.pause", "wizard.express"
+SIGHT_AND_SOUND = {"faces", "voices"}
 
 
 class Step(NamedTuple):
@@ -58,6 +59,8 @@ class Brain:
         """The reading that the tree is answering. Expressions name it."""
         self.readings: Sequence[Reading] = ()
         """Those of this step."""
+        self.lull = False
+        """Whether the step brings only pictures, voices and switches, after one that did nothing more."""
         self.latest: dict[str, Reading] = {}
         self.sensors: dict[str, Sensor] = {}
         self.faculties: dict[type[Faculty], Faculty] = {}
@@ -67,6 +70,10 @@ class Brain:
         self._states: dict[str, str] = {}
         self._roused = False
         self._wake = math.inf
+        self._lull_ends = -math.inf
+        self._watchful: list[Faculty] = []
+        switches = {name for name, sensor in self.robot.sensors.items() if sensor.kind == "switch"}
+        self._incidental = SIGHT_AND_SOUND | switches
         self._clock_at_zero = datetime(2000, 1, 1)
         self.tree = self._grow(blueprint, None)
 
@@ -75,14 +82,24 @@ class Brain:
         self.steps += 1
         self._wake = math.inf
         self.readings = readings = self.hearing.interpret(readings)
+        incidental = True
         for reading in readings:
             self._take(reading)
-        for faculty in self.faculties.values():
-            self.wake_at(faculty.step(now, readings))
+            incidental &= reading.sensor in self._incidental
+        self.lull = incidental and now < self._lull_ends
+        if self.lull:
+            for faculty in self._watchful:
+                self.wake_at(faculty.step(now, readings))
+        else:
+            self._step_every_faculty(now, readings)
+        self.wake_at(self._lull_ends)
+        ticks = not self.suspended and (self._roused or now >= self.tree.wake)
+        if ticks:
+            self.tree.tick()
+            self._roused, self.cause = False, None
+        if ticks or not incidental:
+            self._lull_ends = -math.inf
         if not self.suspended:
-            if self._roused or now >= self.tree.wake:
-                self.tree.tick()
-                self._roused, self.cause = False, None
             self.wake_at(self.tree.wake)
         events, self._events = self._events, []
         return Step(self.body.settle(), events, self._wake)
@@ -177,7 +194,18 @@ class Brain:
         if time < self._wake:
             self._wake = time
 
+    def _step_every_faculty(self, now: float, readings: Sequence[Reading]) -> None:
+        self._watchful, self._lull_ends = [], math.inf
+        for faculty in self.faculties.values():
+            due = faculty.step(now, readings)
+            if not faculty.dozes:
+                self._watchful.append(faculty)
+                self.wake_at(due)
+            elif due < self._lull_ends:
+                self._lull_ends = due
+
     def _grow(self, blueprint: Blueprint, old: Tree | None) -> Tree:
+        self._lull_ends = -math.inf
         kinds = faculties_for(blueprint.node_types, ALWAYS)
         self.sensors = self.robot.sensors | operator_inputs(self.robot, [*self.faculties, *kinds])
         for kind in kinds:
@@ -191,6 +219,8 @@ class Brain:
         name, value = reading.sensor, reading.value
         if (sensor := self.sensors.get(name)) is not None:
             self.latest[name] = reading
+            if sensor.kind == "stream":
+                return
             if name.startswith(OPERATOR) and not reading.repeated:
                 self.emit(Operator(name.removeprefix(OPERATOR), value))
             if name == STOP:
@@ -202,9 +232,8 @@ class Brain:
                 self.cause = reading
                 self.body.play(value, self)
                 self.cause = None
-            if sensor.kind != "stream":
-                self._roused = True
-            if sensor.kind != "stream" and not reading.repeated:
+            self._roused = True
+            if not reading.repeated:
                 if value or sensor.kind == "number":
                     self.signal(name)
                 if value in sensor.values:

@@ -18,6 +18,7 @@ MOST_WAITING = 100
 
 class Company(Faculty):
     section = "company"
+    dozes = True
 
     def __init__(self, settings: Any, brain: "Brain") -> None:
         super().__init__(settings, brain)

@@ -29,6 +29,8 @@ class Faculty:
     """The sensors, actuators and devices that it cannot do without."""
     operator_inputs: ClassVar[Mapping[str, Sensor]] = {}
     """The `wizard.` readings that it takes."""
+    dozes = False
+    """Whether `step` may be left out in a lull: it reads no picture, voice or switch."""
 
     def __init__(self, settings: Any, brain: "Brain") -> None:
         """The one place where a faculty may read files, such as weights."""
@@ -50,7 +52,7 @@ class Faculty:
         return {}
 
     def step(self, now: float, readings: Sequence[Reading]) -> float:
-        """Runs in every step, before the tree. Returns when it next needs one."""
+        """Runs in every step unless it dozes, before the tree. Returns when it next needs one."""
         return math.inf
 
     def keepsake(self) -> Any:
@@ -81,12 +83,18 @@ class Uses(Generic[F]):
     def __init__(self, kind: type[F]) -> None:
         self.kind = kind
 
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
     @overload
     def __get__(self, node: None, owner: type) -> Self: ...
     @overload
     def __get__(self, node: Node, owner: type | None = None) -> F: ...
     def __get__(self, node: Node | None, owner: type | None = None) -> Any:
-        return self if node is None else node.context.host.faculties[self.kind]
+        if node is None:
+            return self
+        setattr(node, self.name, faculty := node.context.host.faculties[self.kind])  # not looked up again
+        return faculty
 
 
 def faculties_for(node_types: Iterable[type], always: Iterable[type[Faculty]]) -> list[type[Faculty]]:

@@ -24,6 +24,7 @@ MOST_WAITING = 16
 
 class Hearing(Faculty):
     section = "hearing"
+    dozes = True
     Settings = HearingSettings
     writes = ("muted",)
     after = (Speaking,)

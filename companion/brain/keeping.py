@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 class Keeping(Faculty):
     section = "keeping"
+    dozes = True
 
     def __init__(self, settings: Any, brain: "Brain") -> None:
         super().__init__(settings, brain)

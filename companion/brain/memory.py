@@ -29,6 +29,7 @@ class Memory(Faculty):
     """In a body with no memory device, all counts as saved at once, and lasts until the run ends."""
 
     section = "memory"
+    dozes = True
 
     def __init__(self, settings: Any, brain: "Brain") -> None:
         super().__init__(settings, brain)

@@ -29,6 +29,7 @@ class MoodSettings(Struct, frozen=True):
 
 class Mood(Faculty):
     section = "mood"
+    dozes = True
     Settings = MoodSettings
     writes = ("emotion", "mood")
 

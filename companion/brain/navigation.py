@@ -45,6 +45,7 @@ class Trip:
 
 class Navigation(Faculty):
     section = SECTION
+    dozes = True
     Settings = NavigationSettings
     writes = ("hazard", "battery", "battery_low", "dock", "refusals")
     parts = (WHEELS, PLANNER, TRIP, ROUTE, HAZARD, POSE)

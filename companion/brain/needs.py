@@ -42,6 +42,16 @@ class Needs(Faculty):
         brain.write("arrival", "")
 
     def step(self, now: float, readings: Sequence[Reading]) -> float:
+        if not self.brain.lull or now >= self._due:
+            self._attend(now, readings)
+        self.publish()
+        return self._due
+
+    @property
+    def _due(self) -> float:
+        return min(self._quiet_changes, self._next_save) if self._started else self._quiet_changes
+
+    def _attend(self, now: float, readings: Sequence[Reading]) -> None:
         closing = False
         if any(reading.sensor == CLOCK for reading in readings):
             self._follow_clock(now)
@@ -61,8 +71,6 @@ class Needs(Faculty):
         if self._started and (closing or now >= self._next_save):
             self._next_save = now + SAVE_PERIOD
             self.memory.save(self.drives.deficits)
-        self.publish()
-        return min(self._quiet_changes, self._next_save if self._started else math.inf)
 
     def ask(self) -> Need | None:
         """Make a request for the greatest need, if any is worth one."""

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class Participants(Faculty):
     section = "participants"
+    dozes = True
     after = (Preferences, Mood)
     parts = ("button",)
     writes = ("with_participant",)

@@ -31,6 +31,7 @@ class Answer(NamedTuple):
 
 class Preferences(Faculty):
     section = "preferences"
+    dozes = True
     Settings = PreferenceSettings
     after = (Needs,)
     parts = (READER,)

@@ -25,6 +25,7 @@ SETTLES_WITHIN = 60.0  # seconds of one unchanging report
 
 class Selection(Faculty):
     section = "selection"
+    dozes = True
     Settings = SelectionSettings
     writes = ("decision", "activity")
     parts = (SENSOR,)

@@ -25,6 +25,7 @@ class SentenceSettings(Struct, frozen=True):
 
 class Sentences(Faculty):
     section = "sentences"
+    dozes = True
     Settings = SentenceSettings
 
     def __init__(self, settings: SentenceSettings, brain: "Brain") -> None:

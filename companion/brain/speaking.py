@@ -57,6 +57,7 @@ class Sentence:
 
 class Speaking(Faculty):
     section = "speaking"
+    dozes = True
     Settings = SpeakingSettings
     writes = ("speaking",)
     after = (Company,)

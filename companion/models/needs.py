@@ -120,8 +120,9 @@ class Drives:
 
     def wanted(self) -> Need | None:
         """The greatest need that is worth asking for. Equal ones take turns."""
-        need = max(NEEDS, key=lambda need: (self.deficits[need], -self._asked[need]))
-        return need if self.deficits[need] >= self.settings.ask_from else None
+        if (greatest := max(self.deficits.values())) < self.settings.ask_from:
+            return None
+        return min([need for need in NEEDS if self.deficits[need] == greatest], key=self._asked.__getitem__)
 
     def asked(self, now: float, need: Need) -> None:
         self._asked[need] = now

@@ -32,23 +32,10 @@ class Grip:
 
 
 class Embodied(tree.Node):
-    def __init__(self, name: str = "") -> None:
-        super().__init__(name)
-        own_release = self.release
-
-        def release() -> None:
-            # Wrapped, not inherited: a node that forgets `super().release()` must not leave a motor on.
-            try:
-                own_release()
-            finally:
-                self.brain.body.release(self)
-
-        self.release = release  # type: ignore[method-assign]
-
     def explain(self, why: Why) -> None:
         """Add this node's part to the chain behind an action of its own, or of a node below it."""
 
-    @property
+    @cached_property
     def brain(self) -> Brain:
         brain: Brain = self.context.host
         return brain

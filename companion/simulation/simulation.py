@@ -120,7 +120,7 @@ class Simulation:
         while True:
             while self._untold:  # kept here, so that a caller who stops listening loses none
                 yield self._untold.popleft()
-            life = min(self._lives, key=Life.due)
+            life = min(self._lives, key=Life.due) if len(self._lives) > 1 else self._lives[0]
             if (due := max(self.now, life.due())) > until or (due == until and not inclusive):
                 break
             self._pass_time(due)

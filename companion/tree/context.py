@@ -40,6 +40,7 @@ class Context:
         self.wake_requests = 0
         self.signal_count = 0
         self.fresh_signals: list[tuple[int, str]] = []  # since the last tick ended
+        self.at_end: dict[Node, Callable[[Node], None]] = {}  # called once, when that node's run has ended
         self.machines: list[StateMachine] = []  # those that are running
 
     def wake_at(self, time: float) -> None:
@@ -49,9 +50,7 @@ class Context:
             self.wake = time
 
     def poll(self) -> None:
-        self.wake_requests += 1
-        if (time := self.now + POLL_SECONDS) < self.wake:  # inlined: most running leaves come here
-            self.wake = time
+        self.wake_at(self.now + POLL_SECONDS)
 
     def reached(self, time: float) -> bool:
         """Whether `time` has come. If not, asks for a tick then."""

@@ -15,6 +15,7 @@ NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|
 TRUTHS = dict.fromkeys(["true", "True", "TRUE", "1"], True) | dict.fromkeys(
     ["false", "False", "FALSE", "0"], False
 )
+NUMBERS = (float, int, Real)  # the last covers the others, but is slow to ask
 LARGEST_INTEGER = 2**63 - 1
 WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
@@ -72,7 +73,7 @@ def as_number(value: Any, kind: Callable[[Any], float]) -> float:
             number = int(text)
         elif NUMBER.fullmatch(text) and not (kind is int and text[0] == "+"):
             number = float(text)
-    if isinstance(number, Real):
+    if isinstance(number, NUMBERS):
         if kind is float:
             return float(number)
         if abs(number) <= LARGEST_INTEGER and kind(number) == number:  # type: ignore[operator]

@@ -125,6 +125,8 @@ class Node(Behaviour):
                 self.release()
             except SLIPS as error:
                 self._report(error)
+            if self in context.at_end:
+                context.at_end.pop(self)(self)
             if scripts:
                 status = self._conclude(status)
         context.ticking = self.parent
@@ -144,7 +146,10 @@ class Node(Behaviour):
                     hook()
                 except SLIPS as error:
                     self._report(error)
-            self._run_scripts("_onHalted")
+            if self in context.at_end:
+                context.at_end.pop(self)(self)
+            if self.use.scripts:
+                self._run_scripts("_onHalted")
             context.ticking, context.halting = before
         self.status = IDLE
 

@@ -4,12 +4,11 @@ import math
 import operator
 from collections.abc import Callable
 from contextlib import suppress
-from numbers import Real
 from reprlib import repr as brief
 from typing import Any
 
 from companion.tree.blackboard import EMPTY, Blackboard
-from companion.tree.conversion import TRUTHS, as_number, as_text, convert
+from companion.tree.conversion import NUMBERS, TRUTHS, as_number, as_text, convert
 from companion.tree.status import TreeError
 
 Value = Any
@@ -22,7 +21,7 @@ LONGEST_TEXT = 1_000_000
 def number(value: Value) -> float:
     if type(value) is float:
         return value
-    if type(value) is int or isinstance(value, Real):
+    if isinstance(value, NUMBERS):
         return float(value)
     raise TreeError(f"{brief(value)} is not a number.")
 
@@ -34,8 +33,10 @@ def whole(value: Value) -> int:
 
 
 def truth(value: Value) -> bool:
-    if type(value) is float and value >= 0:
-        return value > 0
+    if value is True or value is False:
+        return value
+    if type(value) is float and value >= 0.0:
+        return value > 0.0
     if not isinstance(value, str) and (value in (0, 1) or (not isinstance(value, int) and number(value) > 0)):
         return bool(value)
     raise TreeError(f"{brief(value)} is neither true nor false. Compare it with something, as in x != 0.")
@@ -121,7 +122,7 @@ def assign(board: Blackboard, key: str, value: Value) -> Value:
         elif isinstance(old, str):
             if not isinstance(value, str):
                 raise ValueError(f"{brief(value)} is not text.")
-        elif isinstance(old, int | float):
+        elif isinstance(old, (int, float)):
             value = convert(comparable(value) if isinstance(value, str) else value, type(old))
         else:
             value = convert(value, entry.kind if isinstance(old, list) else type(old))

@@ -78,7 +78,9 @@ class Sweep:
         valid = self.ranges > 0.0
         self.valid_beams = int(np.count_nonzero(valid))
         hits = valid & (self.ranges < reach)
-        self.echoes: Points = ahead + self.ranges[hits] * _directions(first_angle, angle_step, len(hits))[hits]
+        self.echoes: Points = (
+            ahead + self.ranges[hits] * _directions(first_angle, angle_step, len(hits))[hits]
+        )
 
     def sees_past(self, points: Points) -> NDArray[np.bool_]:
         """Whether the beam towards each point went well beyond it."""

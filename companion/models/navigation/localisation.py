@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 
 from companion.models.navigation.floor import Floor
-from companion.models.navigation.matching import Field, Matcher
 from companion.models.navigation.geometry import Floats, Points, Pose
+from companion.models.navigation.matching import Field, Matcher
 
 MATCHED = 0.15  # metres from a mapped surface, within which an echo agrees with the map
 LOST_BELOW, SEARCH_BELOW, FOUND_ABOVE = 0.4, 0.65, 0.9  # shares of the echoes that agree
