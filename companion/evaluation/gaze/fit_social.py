@@ -26,8 +26,9 @@ class SocialTrainer:
             memory = np.zeros((len(rooms.numbers), rooms.people, history.MEMORY), np.float32)
             every = np.zeros((rooms.lengths.sum(), rooms.people, history.FEATURES), np.float16)
             for rows, frame in rooms.frames():
-                memory = memory[: len(rows)] * frame.stayed[..., None]
-                memory, every[rows] = history.remember(memory, frame.inputs, frame.present)
+                signals = history.signals_of(frame.inputs)
+                memory = history.remember(memory[: len(rows)] * frame.stayed[..., None], signals)
+                every[rows] = history.features(memory, signals, frame.present)
             for number, ticks, start in zip(rooms.numbers, rooms.ticks, rooms.starts, strict=True):
                 recording = recordings[number]
                 assert recording.targets is not None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from companion.evaluation.gaze.recordings import Recording
-from companion.models.gaze.method import NOBODY, Beat, Method, tick
+from companion.models.gaze.method import NOBODY, Beat, Method, winner
 from companion.models.gaze.stimuli import Array
 
 MOST_ROOMS = 64
@@ -86,9 +86,9 @@ def choose(method: Method, recordings: Sequence[Recording]) -> list[Array]:
             if not stayed.all():
                 memory = memory * stayed[..., None]
                 chosen = np.where(stayed[np.arange(len(rows)), chosen], chosen, NOBODY)
-            verdict, chosen = tick(method, memory, inputs, present, chosen)
-            memory = verdict.memory
-            preferences[rows] = np.where(seats == chosen[:, None], np.inf, verdict.scores)
+            memory, scores, bids = method.advance(memory, inputs, present, seats == chosen[:, None])
+            chosen = np.array(list(map(winner, np.where(present, bids, -np.inf).tolist(), chosen.tolist())))
+            preferences[rows] = np.where(seats == chosen[:, None], np.inf, scores)
         for number, ticks, start in zip(rooms.numbers, rooms.ticks, rooms.starts, strict=True):
             # Where the robot would look at nobody, somebody must still be named: the one with the best score.
             here = recordings[number].present

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from msgspec import Struct
 
-from companion.models.gaze.method import NOBODY, Beat, Method, tick
+from companion.models.gaze.method import NOBODY, Beat, Method, winner
 from companion.models.gaze.stimuli import Stimuli
 
 Person = TypeVar("Person", bound=Hashable)
@@ -57,9 +57,9 @@ class Chooser(Generic[Person]):
         rows = [(*people[name], robot_speaking) for name in names]
         inputs = np.fromiter(chain(*rows), np.float32).reshape(len(names), -1)
         everybody = np.array([True] * len(names))
-        chosen = np.array(NOBODY if person is None else names.index(person))
+        chosen = NOBODY if person is None else names.index(person)
         for _ in range(ticks):
-            verdict, chosen = tick(self.method, self._memory, inputs, everybody, chosen)
-            self._memory = verdict.memory
-        scores = dict(zip(names, verdict.scores.tolist(), strict=True))
-        return None if (index := int(chosen)) == NOBODY else names[index], scores
+            looked_at = np.array([seat == chosen for seat in range(len(names))])
+            self._memory, scores, bids = self.method.advance(self._memory, inputs, everybody, looked_at)
+            chosen = winner(bids.tolist(), chosen)
+        return None if chosen == NOBODY else names[chosen], dict(zip(names, scores.tolist(), strict=True))

@@ -1,8 +1,7 @@
 """What every way of choosing has in common."""
 
+from math import inf
 from typing import NamedTuple, Protocol
-
-import numpy as np
 
 from companion.models.gaze.stimuli import Array
 
@@ -34,16 +33,11 @@ class Method(Protocol):
         """`present` and `looked_at` are [..., person]. The absent have no memory or inputs."""
 
 
-def tick(
-    method: Method, memory: Array, inputs: Array, present: Array, chosen: Array
-) -> tuple[Verdict, Array]:
-    """One period. `chosen` is a person's index, or NOBODY, in each room. A tie goes to the one chosen."""
-    looked_at = np.arange(present.shape[-1]) == chosen[..., None]
-    verdict = method.advance(memory, inputs, present, looked_at)
-    bids = np.where(present, verdict.bids, -np.inf)
-    best = np.maximum.reduce(bids, -1)
-    kept = np.maximum.reduce(bids, -1, where=looked_at, initial=-np.inf) == best
-    return verdict, np.where(best > -np.inf, np.where(kept, chosen, bids.argmax(-1)), NOBODY)
+def winner(bids: list[float], chosen: int) -> int:
+    """In one room, a person's index or NOBODY. A tie goes to the one who is `chosen` already."""
+    if (best := max(bids)) == -inf:
+        return NOBODY
+    return chosen if chosen != NOBODY and bids[chosen] == best else bids.index(best)
 
 
 class Beat:

@@ -39,26 +39,30 @@ class Social:
     memory_size: int = history.MEMORY + manners.MEMORY
 
     def advance(self, memory: Array, inputs: Array, present: Array, looked_at: Array) -> Verdict:
-        past, features = history.remember(memory[..., : history.MEMORY], inputs, present)
-        # The meetings have no distances to learn from, so nearness simply scales the odds.
-        nearness = np.log(np.maximum(column(inputs, "nearness"), LEAST_NEARNESS))
-        scores = softmax(logits(self.parameters, features) + nearness, present)
-        standings, bonuses = self._mind_manners(memory[..., history.MEMORY :], inputs, looked_at)
+        signals = history.signals_of(inputs)
+        past = history.remember(memory[..., : history.MEMORY], signals)
+        scores = self._chances(past, signals, inputs, present)
+        standings, bonuses = self._mind_manners(memory[..., history.MEMORY :], signals, looked_at)
         return Verdict(np.concat([past.T, standings.T]).T, scores, scores + bonuses)
 
-    def _mind_manners(self, memory: Array, inputs: Array, looked_at: Array) -> tuple[Array, Array]:
-        facts = history.voice(inputs) >= 0.5, column(inputs, "robot_speaking") >= 0.5, looked_at
-        rooms = zip(
-            memory.reshape(-1, *memory.shape[-2:]).tolist(),
-            *[fact.reshape(-1, fact.shape[-1]).tolist() for fact in facts],
-            strict=True,
-        )
+    def _chances(self, past: Array, signals: history.Signals, inputs: Array, present: Array) -> Array:
+        if present.shape[-1] == 1:  # there is nobody to weigh them against
+            return np.ones(present.shape, np.float32)
+        # The meetings have no distances to learn from, so nearness simply scales the odds.
+        nearness = np.log(np.maximum(column(inputs, "nearness"), LEAST_NEARNESS))
+        return softmax(logits(self.parameters, history.features(past, signals, present)) + nearness, present)
+
+    def _mind_manners(self, memory: Array, signals: history.Signals, looked_at: Array) -> tuple[Array, Array]:
+        count = looked_at.shape[-1]
+        rooms = memory.reshape(-1, count, manners.MEMORY).tolist(), looked_at.reshape(-1, count).tolist()
         standings: list[float] = []
         bonuses: list[float] = []
-        for rows, speaking, robot, looks in rooms:
+        for rows, looks, speaking, robot in zip(
+            *rooms, signals.speaking, signals.robot_speaking, strict=True
+        ):
             people = [manners.Standing(*row) for row in rows]
             chosen = people[looks.index(True)] if True in looks else None
-            bonuses += self.rules.overrule(people, speaking, any(robot), chosen)
+            bonuses += self.rules.overrule(people, speaking, robot, chosen)
             for person in people:
                 standings += astuple(person)
         return (

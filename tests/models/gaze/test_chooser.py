@@ -112,7 +112,11 @@ def test_the_lstm_moves_at_most_once_a_second():
 
 def test_to_the_default_a_crowd_of_like_listeners_looks_like_two():
     inputs = np.array([(*person, 0) for person in [SPEAKER] + [LISTENER._replace(looking_at_robot=1)] * 9])
-    few, many = (
-        history.remember(np.zeros((n, history.MEMORY)), inputs[:n], np.ones(n, bool))[1] for n in (3, 10)
-    )
+
+    def features(count):
+        signals = history.signals_of(inputs[:count])
+        memory = history.remember(np.zeros((count, history.MEMORY)), signals)
+        return history.features(memory, signals, np.ones(count, bool))
+
+    few, many = features(3), features(10)
     assert many[0] == pytest.approx(few[0])
