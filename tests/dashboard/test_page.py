@@ -242,8 +242,11 @@ def test_a_body_with_no_drawing_gets_a_panel_and_shares_the_page(running, visit,
 def test_faults_are_shown_and_the_page_reconnects_by_itself(running, visit):
     pet = running("pet", "--set", "attention.stuck_after=1")
     page = visit(pet.ready["dashboard"])
+    shows(page, ".doing", "awake")
+    before = page.locator(".scene").bounding_box()
     pet.type("touch.back 1")
     shows(page, "#alerts", "touch.back: on for 1 s, so it may be stuck")
+    assert page.locator(".scene").bounding_box() == before  # nothing moves under the operator's hand
     pet.type("touch.back 0")
     page.wait_for_selector("#alerts p", state="detached")
 

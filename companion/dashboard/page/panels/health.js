@@ -52,7 +52,8 @@ export function health(parent) {
         device.sensors.map((name) => [device.process + name, { name, device, reading: sensed[name], silent: all[device.process]?.up === false }]),
       ),
     );
-    write(summary, faults ? `${faults} ${faults > 1 ? "faults" : "fault"}` : "all is well");
+    const calm = Object.values(all).every(({ up }) => up) ? "all is well" : "a process is down";
+    write(summary, faults ? `${faults} ${faults > 1 ? "faults" : "fault"}` : calm);
   });
   return (state, robot) => {
     robots = state.robots;
