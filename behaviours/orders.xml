@@ -6,8 +6,8 @@
     <Sequence>
       <RunOnce>
         <Sequence>
-          <Script code="told := ''; request := ''; requests := 0; during := ''"/>
-          <Keep entries="told;request;requests;during"/>
+          <Script code="told := ''; request := ''; requests := 0; during := ''; resume := false"/>
+          <Keep entries="told;request;requests;during;resume"/>
         </Sequence>
       </RunOnce>
       <SubTree ID="HearOrder" _autoremap="true"/>
@@ -30,13 +30,13 @@
         <SubTree ID="AcceptRequest" _autoremap="true"/>
       </Sequence>
       <Sequence name="called off" _skipIf="told == 'help' || @wanted == ''">
-        <Heard phrase="nothing" _onSuccess="request = 'none'"/>
+        <Heard phrase="nothing" _onSuccess="request = 'none'; resume = false"/>
         <Want errand="none"/>
         <Say text="All right, I will leave it." wait="false"/>
       </Sequence>
       <Sequence name="another robot is hungry" _skipIf="told != '' || (request != '' &amp;&amp; @wanted != '')">
         <WasTold signal="needs" value="{its_need}"/>
-        <ScriptCondition code="its_need == 'hunger'" _onSuccess="choice := 'sugar'"/>
+        <ScriptCondition code="its_need == 'hunger'" _onSuccess="choice := 'sugar'; resume = @wanted == 'b2'"/>
         <SubTree ID="AcceptRequest" _autoremap="true"/>
       </Sequence>
       <AlwaysSuccess/>
@@ -69,10 +69,13 @@
     </ReactiveFallback>
   </BehaviorTree>
 
-  <!-- A request outranks the robot's own decision, until it is delivered and the activity has changed. -->
+  <!-- A request outranks the robot's own decision, until it is delivered and the activity has changed.
+       What a robot's request has interrupted is resumed at once. -->
   <BehaviorTree ID="WantWhatWasAskedFor">
     <Sequence>
-      <Script code="during = @wanted != '' ? @activity : during; request = during == @activity ? request : ''"/>
+      <Script code="during = @wanted != '' ? @activity : during;
+                    request = during != @activity || (resume &amp;&amp; @wanted == '') ? '' : request;
+                    resume = resume &amp;&amp; request != ''"/>
       <ScriptCondition code="request != ''"/>
       <Want errand="{request}" occasion="{requests}"/>
     </Sequence>

@@ -12,9 +12,11 @@ from msgspec import Struct
 
 from companion.brain.faculty import Faculty
 from companion.brain.navigation import Navigation
+from companion.brain.selection import Selection
 from companion.config.profile import Profile
 from companion.config.settings import NotNegative
 from companion.messages import JOINED, Reading
+from companion.messages.activity import SENSOR
 from companion.messages.errands import GRIPPER, HOLDING, Delivered, Grip
 from companion.messages.events import Fault
 from companion.messages.why import Why
@@ -77,6 +79,7 @@ class Errands(Faculty):
         self._has_gripper = GRIPPER in brain.robot.actuators
         brain.write("has_gripper", self._has_gripper)
         self._asked, self._occasion = "", ""
+        self._cause: Reading | None = None
         self._served: set[str] = set()  # on this occasion
         self._handling: Handling | None = None
         self._in_hand, self._began, self._picked = "", 0.0, 0.0
@@ -108,12 +111,13 @@ class Errands(Faculty):
         if (errand, occasion) != (self._asked, self._occasion):
             if occasion != self._occasion:
                 self._served.clear()
-            self._asked, self._occasion = errand, occasion
+            self._asked, self._occasion, self._cause = errand, occasion, self._called_for_by(errand)
             self._tell_the_tree()
 
     def handle(self, to_hold: str, *, delivers: bool = False) -> Handling:
         seconds = GRIPPER_PATIENCE if self._has_gripper else self.settings.loading
-        self._handling = handling = Handling(to_hold, delivers, self.brain.now + seconds, self.brain.why())
+        why = self.brain.why(self._cause)
+        self._handling = handling = Handling(to_hold, delivers, self.brain.now + seconds, why)
         if self._has_gripper:
             self.brain.body.send(GRIPPER, Grip(to_hold))
         self.brain.wake_at(handling.deadline)
@@ -149,6 +153,12 @@ class Errands(Faculty):
         self._served = set(served)
         if delivering:  # the gripper may have opened meanwhile
             self._handling = Handling("", delivers=True, deadline=math.inf, why=Why())
+
+    def _called_for_by(self, errand: str) -> Reading | None:
+        selection = self.brain.faculty(Selection)
+        if not self.brain.cause and selection and selection.decision == errand:
+            return Reading(SENSOR, selection.activity.name, self.brain.now)
+        return self.brain.cause
 
     def _remind_gripper(self) -> None:
         """It has restarted, or halted for want of word from us."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 from companion.config.profile import Profile
 from companion.config.sensor import Sensor
@@ -13,6 +13,8 @@ from companion.tree import Node
 
 if TYPE_CHECKING:
     from companion.brain.brain import Brain
+
+F = TypeVar("F", bound="Faculty")
 
 
 class Faculty:
@@ -51,6 +53,10 @@ class Faculty:
         """The only texts allowed, for those of its `operator_inputs` where the settings decide that."""
         return {}
 
+    def foundation(self, kind: type[F]) -> F:
+        """One of the faculties that it builds on."""
+        return cast(F, self.brain.faculties[kind])
+
     def step(self, now: float, readings: Sequence[Reading]) -> float:
         """Runs in every step unless it dozes, before the tree. Returns when it next needs one."""
         return math.inf
@@ -72,9 +78,6 @@ class Faculty:
     def gauges(self, now: float) -> dict[str, float]:
         """Values from 0 to 1 for the live view. Looking must change nothing."""
         return {}
-
-
-F = TypeVar("F", bound=Faculty)
 
 
 class Uses(Generic[F]):

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
 from companion.brain.faculty import Faculty
 from companion.brain.speaking import Speaking
@@ -36,7 +36,7 @@ class Hearing(Faculty):
         self.muted = False
         self.interrupted = -math.inf
         """When "stop" was last heard."""
-        self._speaking = cast(Speaking, brain.faculties[Speaking])
+        self._speaking = self.foundation(Speaking)
         self._microphones = [name for name in map(brain.robot.reporter_of, (PHRASE, VOICES)) if name]
         self._standing: list[str] = []
         self._answers: dict[object, Sequence[str]] = {}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
 from companion.brain.faculty import Faculty
 from companion.brain.memory import Memory
@@ -30,7 +30,7 @@ class Needs(Faculty):
     def __init__(self, settings: NeedSettings, brain: "Brain") -> None:
         super().__init__(settings, brain)
         self.settings = settings
-        self.memory = cast(Memory, brain.faculty(Memory))
+        self.memory = self.foundation(Memory)
         self._random = brain.launch.random("needs")
         self.drives = METHODS[settings.method](settings, self._random, brain.now)
         self.chosen: dict[Need, float] = {}

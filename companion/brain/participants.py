@@ -1,6 +1,6 @@
 """Whose turn it is in a study. Each participant meets the same robot."""
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from companion.brain.faculty import Faculty
 from companion.brain.mood import NEUTRAL, Mood
@@ -20,8 +20,8 @@ class Participants(Faculty):
 
     def __init__(self, settings: Any, brain: "Brain") -> None:
         super().__init__(settings, brain)
-        self.preferences = cast(Preferences, brain.faculty(Preferences))
-        self.mood = cast(Mood, brain.faculty(Mood))
+        self.preferences = self.foundation(Preferences)
+        self.mood = self.foundation(Mood)
         self._latest = Participant(0, present=False)
         brain.write("with_participant", False)
 

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.brain.attention import Attention
 from companion.brain.faculty import Faculty
@@ -40,7 +40,7 @@ class Preferences(Faculty):
     def __init__(self, settings: PreferenceSettings, brain: "Brain") -> None:
         super().__init__(settings, brain)
         self.settings = settings
-        self.needs = cast(Needs, brain.faculty(Needs))
+        self.needs = self.foundation(Needs)
         self.memory = self.needs.memory
         self.tastes = self._fresh_tastes()
         self._by_card = settings.by_card()

@@ -78,7 +78,9 @@ class Selection(Faculty):
         likeliest = max(self._report, key=self._report.__getitem__)
         called_for = self.settings.behaviour_of.get(likeliest, NONE)
         settled = called_for == self.decision and (called_for == NONE or likeliest == self.activity.name)
-        return not settled and self.brain.now < self._changed + SETTLES_WITHIN
+        doubts = self.decision != NONE and not self.sure
+        longest = SETTLES_WITHIN + doubts * self.settings.patience
+        return (doubts or not settled) and self.brain.now < self._changed + longest
 
     def keepsake(self) -> str:
         return self.activity.name
@@ -103,13 +105,19 @@ class Selection(Faculty):
         if isinstance(self.method, Decoding):
             self.brain.body.send(CIRCUIT, Stimulate(self._episode, tuple(self.settings.shares(report))))
 
+    def _why(self) -> Why:
+        """The likeliest activity, and each behaviour's share of the recent reports."""
+        why = Why(SENSOR, max(self._report, key=self._report.__getitem__, default=NONE))
+        if whole := sum(self.activity.means.values()):
+            shares = [share / whole for share in self.settings.shares(self.activity.means)]
+            shares.append(abs(1 - sum(shares)))
+            why.among(dict(zip(self.settings.choices, shares, strict=True)), self.decision)
+        return why
+
     def _publish(self) -> None:
         if self.method.choice != self.decision:
             self.decision = self.method.choice
-            why = Why(SENSOR, max(self._report, key=self._report.__getitem__, default=None))
-            self.brain.emit(
-                Decision(self.decision, why=why.among(self.gauges(self.brain.now), self.decision))
-            )
+            self.brain.emit(Decision(self.decision, why=self._why()))
         if (sure := self.method.sure and self.decision != NONE) != self.sure:
             self.sure = sure
             self.brain.rouse()

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, ClassVar
 
 from companion.brain.company import Company
 from companion.brain.faculty import Faculty
@@ -67,7 +67,7 @@ class Speaking(Faculty):
         super().__init__(settings, brain)
         self.settings = settings
         self.current: Sentence | None = None
-        self._company = cast(Company, brain.faculties[Company])
+        self._company = self.foundation(Company)
         self._queue: deque[Sentence] = deque()
         self._speaker = brain.robot.reporter_of(PROGRESS)
         self._fixed: dict[Speak, None] = {}

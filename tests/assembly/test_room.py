@@ -111,6 +111,16 @@ def test_one_robots_crash_leaves_the_other_alone_and_frees_its_turn(running, tre
     assert {event["robot"] for event in room.stop() if event["event"] == "fault"} == {"tom"}
 
 
+@pytest.mark.lara
+def test_after_fetching_for_mini_lara_goes_back_to_the_persons_errand():
+    rows = [(1, "wizard.hunger", 90), (1, "activity", "laptop"), (30, "wizard.hunger", 0)]
+    events = simulate(["mini", "lara"], rows, settings={"lara/body.devices.base.options.ideal": True})
+    assert [(each.behaviour, each.why.reading, each.why.value) for each in events.named("delivered")] == [
+        ("b1", "room.note", "needs from mini"),
+        ("b2", "activity", "laptop"),
+    ]
+
+
 def test_when_mini_is_hungry_lara_fetches_but_not_for_thirst_nor_against_a_persons_stop():
     def fetched(rows, duration):
         settings = {"lara/body.devices.base.options.ideal": True}

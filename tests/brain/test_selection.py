@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from companion import BadInput
+from companion import BadInput, simulate
 from companion.assembly import assemble
 from companion.brain.brain import Brain
 from companion.config.launch import Launch
@@ -156,3 +156,11 @@ def test_it_chooses_among_hundreds_of_behaviours(listener):
 def test_settings_that_cannot_work_are_refused(listener, settings, message):
     with pytest.raises(BadInput, match=message):
         listener(**settings)
+
+
+def test_a_simulation_without_a_duration_waits_for_a_doubtful_delivery():
+    rows = [(0, "activity.tea", 0.6), (0, "activity.laptop", 0.4)]
+    events = simulate("lara", rows, settings={"body.devices.base.options.ideal": True})
+    [decision], [delivered] = events.named("decision"), events.named("delivered")
+    assert decision.why.bids == {"b1": 0.6, "b2": 0.4, "none": 0}
+    assert events[-1].time < delivered.time + 5
