@@ -67,17 +67,17 @@ def measure(profile, hours):
             rows = (row for time in range(0, hours * HOUR, apart) for row in happening(random, time))
             csv.writer(file).writerows([("time", "sensor", "value"), *rows])
         simulate = ("simulate", profile, "--scenario", scenario, "--duration", hours * HOUR)
-        costs = [cost(*simulate, "--record", recording), cost("replay", recording)]
+        costs = [cost(*simulate), cost(*simulate, "--record", recording), cost("replay", recording)]
         costs.append(cost("report", recording, "--out", Path(folder, "report")))
         print(
-            f"| {profile} | {hours} | {recording.stat().st_size / 1e6:.0f} | {' | '.join(costs)} |",
+            f"| {profile} | {hours} | {recording.stat().st_size / 1e6:.1f} | {' | '.join(costs)} |",
             flush=True,
         )
 
 
 def main():
     """Arguments such as gaze:10 or friend:1 name other profiles and hours."""
-    print("| profile | hours | file, MB | simulate and record | replay | report |")
+    print("| profile | hours | file, MB | simulate | simulate and record | replay | report |")
     for case in sys.argv[1:] or [*(f"{name}:1" for name in LIVES if name != "friend"), "pet:10"]:
         profile, hours = case.split(":")
         measure(profile, int(hours))

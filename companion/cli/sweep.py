@@ -8,7 +8,8 @@ from typer import Option
 from companion.cli import options
 from companion.problems import BadInput
 
-ONE_VALUE = re.compile(r"""(?:\[[^\]]*\]|"[^"]*"|'[^']*'|[^,])+""")  # a list or a quotation may hold commas
+# A list, a table or a quotation may hold commas.
+ONE_VALUE = re.compile(r"""(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|'[^']*'|[^,])+""")
 
 
 def command(
@@ -19,7 +20,7 @@ def command(
         list[str] | None, Option("--condition", metavar="NAME,...", help='Try each; "default" is none.')
     ] = None,
     scenarios: Annotated[list[Path] | None, Option("--scenario", metavar="FILE", help="Try each.")] = None,
-    seeds: Annotated[int, Option(metavar="N", min=1, help="Try the seeds from 0 to N - 1.")] = 1,
+    seeds: Annotated[int, Option(metavar="N", min=1, max=10**9, help="Try the seeds from 0 to N - 1.")] = 1,
     settings: options.Settings = None,
     duration: options.Duration = None,
     robot: options.RobotName = None,

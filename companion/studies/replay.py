@@ -25,7 +25,7 @@ from companion.studies.measures import Measures, Row
 from companion.studies.recording.format import JOURNAL, Subject
 from companion.studies.recording.reader import Gap, Recorded, Told
 from companion.studies.recording.rebuilding import Rebuilder
-from companion.studies.recording.subjects import conditions_of, profile_of
+from companion.studies.recording.subjects import changes_the_body, conditions_of, profile_of
 from companion.tree import Blueprint
 
 MOST_OWN_STEPS = 10_000_000  # between two recorded ones
@@ -150,6 +150,8 @@ class Reliving:
         with using(rebuilder):
             self.brain = Brain(launch, blueprint)
         self.notes += rebuilder.notes
+        if self.changes.condition and changes_the_body(self.subject, self.changes.condition):
+            self.notes.append(f"{self.changes.condition} also changes the body, which a replay cannot do.")
 
     def _reload(self, entry: Regrown) -> None:
         self.verdict.reloads += 1

@@ -31,6 +31,7 @@ from companion.studies.spreadsheet import check_replaceable, write_rows
 
 MOST_RUNS = 100_000
 CONNECTING = 10.0
+ORPHANED = 15  # seconds for which the workers of a killed sweep stay
 BEGINNING = "robot,condition,"
 
 
@@ -148,6 +149,8 @@ def _simulated(sweep: Sweep, runs: list[Run], jobs: int, dask: str | None) -> It
         if dask:
             stack.enter_context(_client(dask))
             stack.enter_context(parallel_config("dask"))
+        else:
+            stack.enter_context(parallel_config("loky", idle_worker_timeout=ORPHANED))
         calls = (delayed(_simulate)(run, sweep.duration, sweep.start) for run in runs)
         try:
             yield from Parallel(jobs, return_as="generator_unordered")(calls)

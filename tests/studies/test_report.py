@@ -10,8 +10,10 @@ from scipy import stats
 from companion import BadInput
 from companion.studies.measures import Measures
 from companion.studies.recording.format import Sight
+from companion.studies.recording.reader import Recorded
 from companion.studies.report import course
 from companion.studies.report.comparison import samples_of
+from companion.studies.report.sessions import read_sessions
 from companion.studies.report.statistics import contrast, control_discoveries, cronbach_alpha, estimate
 from companion.studies.report.writing import write_report
 from companion.studies.spreadsheet import write_rows
@@ -102,6 +104,15 @@ def test_a_report_plots_each_faculty_and_keeps_hostile_text_as_text(record, tmp_
     assert [each["condition"] for each in sessions] == ["default"] * 4 + ["default, attention.w_af=20"]
     assert [each["complete"] + each["operator.say"] for each in sessions] == ["11"] * 4 + ["00"]
     assert {each["text"] for each in rows_of(out / "events.csv")} >= {f"'{HOSTILE}"}
+
+
+def test_a_label_never_takes_the_place_of_a_measure(record):
+    recorded = Recorded(record("pet", [], 1, labels={"offers": "many", "seed": "sown", "room": "B2"}))
+    [session] = read_sessions(recorded, "a", lambda row: None)
+    assert (
+        session.facts.items()
+        >= {"label.offers": "many", "label.seed": "sown", "seed": 0, "room": "B2"}.items()
+    )
 
 
 @pytest.mark.full

@@ -10,6 +10,7 @@ from companion.studies.study.answers import as_columns, import_answers
 from companion.studies.study.cohort import Study
 from companion.studies.study.design import Arm, Design, check_runnable
 from companion.studies.study.pseudonyms import fresh_pseudonyms
+from companion.studies.study.results import report_study
 
 FILE = """format = 1
 profile = "mini"
@@ -78,11 +79,11 @@ def test_answers_are_read_as_people_save_them_and_scored(study, imports):
     person = study.enrol()[0]
     typed = person.pseudonym.replace("-", " ").title()
     imports(
-        f"Our survey\n\nPseudonym;Session;Kind;Cold [1 to 5];Height\n{typed};2;4;1;1,5\n{typed};1;NA;;tall\n"
+        f"Our survey\n\nPseudonym;Session;Kind;Cold [1 to 5];Height\n{typed};2;4;1;1,5\n{typed};1;NA;;1 m²\n"
     )
     first, second = map(study.participant(typed).card.answers.get, person.card.order)
     assert as_columns(study.design.scales, second)["scale.warmth"] == 4.5 and second["height"] == 1.5
-    assert as_columns(study.design.scales, first) == {"scale.warmth": None, "answer.height": "tall"}
+    assert as_columns(study.design.scales, first) == {"scale.warmth": None, "answer.height": "1 m²"}
 
 
 @pytest.mark.parametrize(
@@ -110,12 +111,18 @@ def test_what_would_drop_out_of_a_mean_is_warned_of(study, imports):
 
 
 @pytest.mark.full
-def test_a_live_session_ends_at_the_studys_event_and_counts(study, running):
-    person = study.enrol()[0]
+def test_a_live_session_ends_at_the_studys_event_and_never_mixes_with_a_rehearsal(study, running, cli):
+    person, mock = study.enrol(2)
     session = running(".", person.pseudonym, program=("-m", "companion", "study", "run", "--json"))
     session.wait_for("say")
     session.type("rfid pizza")
     assert session.process.wait(60) == 0 and person.done == [1]
+    rehearsal = ("--simulate", "--duration", 1)
+    assert "never mix" in cli("study", "run", ".", person.pseudonym, *rehearsal, status=2).stderr
+    cli("study", "run", ".", mock.pseudonym, *rehearsal)
+    report_study(study)
+    for table in study.report.glob("*.csv"):
+        assert person.pseudonym in table.read_text("utf-8") and mock.pseudonym not in table.read_text("utf-8")
 
 
 def test_an_earlier_answer_is_overwritten_only_on_request(study, imports):

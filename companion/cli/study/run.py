@@ -42,6 +42,9 @@ def command(
     with study.holding(person.pseudonym), chdir(study.file.parent):
         if again and again not in person.done:
             raise BadInput.at("--again", None, f"{person.pseudonym} has not finished a session {again}.")
+        if simulated in person.real_time:
+            was = "has had a real session" if simulated else "belongs to the rehearsal"
+            raise BadInput.at(person.pseudonym, None, f"{was}, and the two never mix. Enrol another.")
         if again:
             person.set_aside(person.recording(again))
         if person.next_session is None:

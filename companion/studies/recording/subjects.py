@@ -43,9 +43,17 @@ def profile_of(subject: Subject, condition: str | None = None, settings: Overrid
             document = with_condition(document, subject.name, condition)
         document += Document(_layer(each) for each in subject.profile if each.overrides)
     changes = Document(as_layers(settings))
+    for key in sorted(changes.data.keys() & {"robot", "extends"}):
+        raise changes.mistake((key,), "cannot change in a replay, whose readings are the recorded body's.")
     body = body_of(subject) + changes.within("body")
     document += changes
     return Profile(subject.name, outline_of(document), to_robot(body), document, body, condition)
+
+
+def changes_the_body(subject: Subject, condition: str | None) -> bool:
+    """Whether a run in that condition would have had another body than the recorded one."""
+    tables = [conditions_of(subject).get(name or DEFAULT, {}) for name in (subject.condition, condition)]
+    return any(tables[0].get(key) != tables[1].get(key) for key in ("robot", "body"))
 
 
 def body_of(subject: Subject) -> Document:

@@ -25,6 +25,7 @@ FIELDS = (
     *("process", "sensor", "reason"),
 )
 EVENT_COLUMNS = (*WHOSE, *FIELDS, "why", "other")
+TAKEN = {"recording", "robot", "seed", "start", "real_time", "version", "complete", *Measures().row(0)}
 
 
 @dataclass
@@ -73,7 +74,7 @@ def _begun(recorded: Recorded, subject: stored.Subject, name: str) -> Session:
     changes = dict.fromkeys(each.source.removeprefix("--set ") for each in subject.profile if each.overrides)
     labels = {"participant": None, "condition": ", ".join([subject.condition or DEFAULT, *changes])}
     facts: Row = {"recording": name, "robot": subject.name, **labels}
-    facts |= {key: text for key, text in opening.labels.items() if key not in WHOSE[:2]}
+    facts |= {f"label.{key}" if key in TAKEN else key: text for key, text in opening.labels.items()}
     if str(facts.get("session")).isdecimal():
         facts["session"] = int(facts["session"][:9])
     facts |= {"seed": opening.seed, "start": opening.start, "real_time": opening.real_time}

@@ -15,7 +15,7 @@ from companion.studies.study.identifying import identifies
 from companion.studies.study.pseudonyms import as_pseudonym
 
 WHO, CONDITION, SESSION = "pseudonym", "condition", "session"
-UNANSWERED = ("", "na", "n/a", "nan", "-", "#n/a")
+UNANSWERED = ("", "na", "n/a", "nan", "-", "\N{EN DASH}", "\N{EM DASH}", "#n/a")
 MOST_QUESTIONS = 500
 WHOLE_STUDY = ""
 
@@ -125,7 +125,8 @@ def as_columns(scales: Mapping[str, Scale], answers: Mapping[str, Answer]) -> di
 
 
 def _person(table: Table, row: int, people: Mapping[str, Participant]) -> Participant:
-    typed = table.columns[WHO][row]
+    if not (typed := table.columns[WHO][row]):
+        raise table.mistake(row, "this row has no pseudonym.")
     if (pseudonym := as_pseudonym(typed)) not in people:
         raise table.mistake(row, f'no participant is called "{typed:.60}".{suggest(pseudonym, people)}')
     return people[pseudonym]
@@ -150,7 +151,7 @@ def _condition(table: Table, row: int, person: Participant, for_all: str | None)
 
 
 def _answer(table: Table, row: int, question: str, scale: Scale | None) -> Answer | None:
-    text = unicodedata.normalize("NFKC", table.columns[question][row])
+    text = table.columns[question][row]
     if text.casefold() in UNANSWERED:
         return None
     if scale:
@@ -159,11 +160,11 @@ def _answer(table: Table, row: int, question: str, scale: Scale | None) -> Answe
                 row, f'"{question}" is {text}, outside {scale.range[0]:g} to {scale.range[1]:g}.'
             )
         return number
+    if text.casefold() in TRUTHS:
+        return text.casefold()
     try:
-        return (
-            text.casefold()
-            if text.casefold() in TRUTHS
-            else parse_number(text, decimal_comma=table.has_decimal_comma(question))
+        return parse_number(
+            unicodedata.normalize("NFKC", text), decimal_comma=table.has_decimal_comma(question)
         )
     except ValueError:
         return text

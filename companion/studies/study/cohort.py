@@ -13,6 +13,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from companion.problems import BadInput, suggest
+from companion.studies.recording.reader import Recorded
 from companion.studies.spreadsheet import draft_of, replacing
 from companion.studies.study.design import FILE, read_design
 from companion.studies.study.pseudonyms import as_pseudonym, fresh_pseudonyms
@@ -51,6 +52,11 @@ class Participant:
     @property
     def next_session(self) -> int | None:
         return min(set(range(1, len(self.card.order) + 1)) - set(self.done), default=None)
+
+    @property
+    def real_time(self) -> set[bool]:
+        """Of each finished session: whether it was lived, or only rehearsed."""
+        return {Recorded(self.recording(each)).opening.real_time for each in self.done}
 
     @property
     def unfinished(self) -> list[Path]:

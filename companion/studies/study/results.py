@@ -8,7 +8,6 @@ from companion.config.table import column_name
 from companion.problems import BadInput
 from companion.studies.measures import Row, tidy
 from companion.studies.page import Page
-from companion.studies.recording.reader import Recorded
 from companion.studies.report.comparison import compare, plot_spreads, samples_of, worded
 from companion.studies.report.statistics import cronbach_alpha, estimate
 from companion.studies.report.writing import Setting, write_report
@@ -19,7 +18,9 @@ from companion.studies.study.cohort import Participant, Study
 
 def report_study(study: Study) -> list[str]:
     with study.holding("study", patience=10):
-        people, design = list(study.participants.values()), study.design
+        clocks, design = {person: person.real_time for person in study.participants.values()}, study.design
+        is_real = {True} in clocks.values()
+        people = [person for person, own in clocks.items() if not (is_real and False in own)]
         recordings = [person.recording(session) for person in people for session in person.done]
         if not recordings:
             raise BadInput.at(study.file, None, "has no finished session yet. See `companion study run`.")
@@ -30,9 +31,8 @@ def report_study(study: Study) -> list[str]:
             if condition != WHOLE_STUDY
         }
         counts = {
-            "Sessions that were simulated, with no person": sum(
-                not Recorded(each).opening.real_time for each in recordings
-            ),
+            "Participants who were simulated": sum(False in clocks[person] for person in people),
+            "Participants of the rehearsal, who are left out": len(clocks) - len(people),
             "Sessions that were interrupted or run again, and are left out": sum(
                 len(person.unfinished) for person in people
             ),
