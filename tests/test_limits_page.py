@@ -41,6 +41,7 @@ CONSTANTS = {
     "open pages": "dashboard.server: MOST_PAGES",
     "one message of a recording": "studies.recording.container: LARGEST_RECORD",
     "a study": "studies.study.cohort: MOST_PARTICIPANTS; studies.study.answers: MOST_QUESTIONS",
+    "a file that a recording hashes": "assembly.provenance: LARGEST_HASHED",
     "a sweep": "studies.sweep: MOST_RUNS",
 }
 

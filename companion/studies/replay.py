@@ -20,7 +20,7 @@ from companion.config.plugin import describe_error, load_module
 from companion.config.shelf import using
 from companion.messages import Command, Payload, Reading, revive
 from companion.messages.journal import Born, Files, Regrown, Stepped
-from companion.problems import BadInput
+from companion.problems import BadInput, Problem
 from companion.studies.measures import Measures, Row
 from companion.studies.recording.format import JOURNAL, Subject
 from companion.studies.recording.reader import Gap, Recorded, Told
@@ -117,6 +117,8 @@ class Reliving:
         self.recorded, self.subject, self.changes, self.offered = recorded, subject, changes, offered
         self.verdict = Verdict(subject.name)
         self.notes: list[str] = []
+        if changes.condition and changes_the_body(subject, changes.condition):
+            self.notes.append(f"{changes.condition} also changes the body, which a replay cannot do.")
         self.before, self.after = Measures(), Measures()
         self.brain: Brain | None = None
         self._files = Files()
@@ -133,8 +135,10 @@ class Reliving:
             elif isinstance(entry, Gap):
                 self.brain = None  # its state is unknown from here on
                 self.verdict.unchecked += entry.missing
-        except BadInput:
-            raise
+        except BadInput as error:
+            raise BadInput(
+                *error.problems, *(Problem(self.recorded.path, None, each) for each in self.notes)
+            ) from None
         except Exception as error:
             message = f"cannot be replayed past step {self.verdict.steps}: {describe_error(error)}"
             raise BadInput.at(self.recorded.path, None, message) from None
@@ -150,8 +154,6 @@ class Reliving:
         with using(rebuilder):
             self.brain = Brain(launch, blueprint)
         self.notes += rebuilder.notes
-        if self.changes.condition and changes_the_body(self.subject, self.changes.condition):
-            self.notes.append(f"{self.changes.condition} also changes the body, which a replay cannot do.")
 
     def _reload(self, entry: Regrown) -> None:
         self.verdict.reloads += 1

@@ -106,12 +106,15 @@ def test_a_setting_that_changes_nothing_is_no_difference_and_a_wrong_one_is_refu
         replay(path, Changes(settings=["attention.waf=1"]))
 
 
-def test_a_replay_says_that_it_cannot_change_the_body(record):
+def test_a_replay_says_that_it_cannot_change_the_body(record, tmp_path):
     with pytest.raises(BadInput, match="cannot change in a replay"):
         replay(record("pet", []), Changes(settings=["robot=mini"]))
-    soft = {"conditions.soft.body.expressions.play.seconds": 9}
-    path = record("pet", [], settings=soft, name="soft.mcap")
+    profile = 'format = 1\nextends = "pet"\nconditions.soft.body.expressions.play.seconds = 9'
+    (tmp_path / "soft.toml").write_text(profile)
+    path = record(tmp_path / "soft.toml", [], name="soft.mcap")
     assert "also changes the body" in replay(path, Changes("soft")).notes[0]
+    with pytest.raises(BadInput, match="rat also changes the body"):
+        replay(record("lara", [], 1, name="lara.mcap"), Changes("rat"))
 
 
 def test_the_recording_alone_is_enough_and_another_tree_comes_from_the_disk(record, mine):

@@ -119,7 +119,7 @@ def _outcomes(sheet: Sheet, panel: str, published: dict[tuple[str, str], Outcome
     for (condition, recogniser), theirs in published.items():
         driven = partial(_driven, sheet.data / FILES[recogniser], quick=sheet.quick)
         truth = condition == TRUTH
-        ours = driven("window" if truth else condition, truth=truth), driven(None, truth=truth)
+        ours = driven("exponential" if truth else condition, truth=truth), driven(None, truth=truth)
         cases[_named(condition, recogniser)] = theirs, *ours
 
     def lines(measure: str) -> list[Line]:
