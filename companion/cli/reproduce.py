@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -21,9 +22,7 @@ def command(
     listed: Annotated[bool, Option("--list", help="Only say what each part needs.")] = False,
 ) -> None:
     """Rebuild the papers' tables and figures: as published, by our condition, and by our default."""
-    from companion.studies.page import shown
     from companion.studies.papers import reproduction
-    from companion.studies.papers.sheet import HEADER
 
     parts = reproduction.parts_of(papers or ())
     if data and not data.is_dir():
@@ -35,15 +34,9 @@ def command(
             )
             print(f"{name:22}needs {needs}{' (not all here)' if reproduction.lacking(part, data) else ''}")
         return
-    for name, tables in reproduction.reproduce(parts, data, out, quick=quick):
+    for _, tables in reproduction.reproduce(parts, data, out, quick=quick, echo=partial(print, flush=True)):
         if isinstance(tables, str):
-            print(f"{name}: {tables} See --data and docs/data.md.\n", flush=True)
-            continue
-        for title, lines in tables.items():
-            print(f"{name}: {title}")
-            for measure, *values in (HEADER, *lines):
-                print(f"  {measure:34}{''.join(f'{shown(value):>24}' for value in values)}")
-            print(flush=True)
+            print(f"{tables} See --data and docs/data.md.\n", flush=True)
     if quick:
         print(reproduction.QUICK)
     print(out / reproduction.PAGE, out / reproduction.TABLE, sep="\n")

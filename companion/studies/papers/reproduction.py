@@ -1,6 +1,6 @@
 """Runs each part that has what it needs, into one page and one table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -44,7 +44,12 @@ def lacking(part: Part, data: Path | None) -> list[str]:
 
 
 def reproduce(
-    parts: dict[str, Part], data: Path | None, out: Path, *, quick: bool = False
+    parts: dict[str, Part],
+    data: Path | None,
+    out: Path,
+    *,
+    quick: bool = False,
+    echo: Callable[[str], None] = lambda text: None,
 ) -> Iterator[tuple[str, str | dict[str, list[Line]]]]:
     """Gives each part's tables as it is done, or why it was skipped."""
     with (
@@ -54,12 +59,13 @@ def reproduce(
         if quick:
             page.warn(QUICK)
         for name, part in parts.items():
+            echo(f"== {name}\n")
             page.text(f"{name.partition('.')[0].capitalize()}: {part.title[0].lower()}{part.title[1:]}", "h2")
             if missing := lacking(part, data):
                 page.warn(reason := f"Skipped, for lack of {' and '.join(missing)}.")
                 yield name, reason
                 continue
-            part.build(sheet := Sheet(page, data or Path(), quick))
+            part.build(sheet := Sheet(page, data or Path(), quick, echo))
             for title, lines in sheet.tables.items():
                 for line in lines:
                     write((f"{name} (quick trial)" if quick else name, title, *_flat(line)))

@@ -144,7 +144,7 @@ def _draw_outcomes(sheet: Sheet, title: str, cases: dict[str, tuple[Outcomes, Ou
                 shares = [each.value if isinstance(each, Range) else each for each in shares]
                 whose = [each.replace(" ", "\n") for each in HEADER[1:]]
                 drawn = axes.bar(whose, shares, bottom=below, color=colour, label=measure)
-                labels = [f"{share:.1f}" if share > 4 else "" for share in shares]
+                labels = [f"{share:.1f}" if share > 6 else "" for share in shares]
                 axes.bar_label(drawn, labels, label_type="center", color="white", fontsize=8)
                 below += shares
             axes.set_title(name.replace(", ", ",\n"))

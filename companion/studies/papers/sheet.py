@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from textwrap import wrap
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion.studies.page import WIDTH, Page, shown
@@ -48,15 +49,20 @@ class Sheet:
     data: Path
     quick: bool
     """Whether to cut the work down so far that the figures mean nothing."""
+    echo: Callable[[str], None]
+    """Takes each table as text, for a terminal."""
     tables: dict[str, list[Line]] = field(default_factory=dict)
 
     def table(self, title: str, lines: Iterable[Line], note: str = "") -> list[Line]:
         self.tables[title] = lines = list(lines)
         used = [0, *(n for n in range(1, len(HEADER)) if any(line[n] is not None for line in lines))]
+        header, *rows = texts = [[shown(line[n]) for n in used] for line in (HEADER, *lines)]
         self.page.text(title, "h3")
-        self.page.table([HEADER[n] for n in used], ([line[n] for n in used] for line in lines))
+        self.page.table(header, rows)
         if note:
             self.page.text(note)
+        aligned = (f"  {measure:34}{''.join(f'{cell:>22}' for cell in cells)}" for measure, *cells in texts)
+        self.echo("\n".join([title, *aligned, *wrap(note, 100), ""]))
         return lines
 
     @contextmanager

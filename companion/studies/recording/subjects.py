@@ -52,7 +52,7 @@ def profile_of(subject: Subject, condition: str | None = None, settings: Overrid
 
 def changes_the_body(subject: Subject, condition: str | None) -> bool:
     """Whether a run in that condition would have had another body than the recorded one."""
-    if condition not in (known := {DEFAULT: {}} | conditions_of(subject)):
+    if condition not in (DEFAULT, *(known := conditions_of(subject))):
         return False
     tables = [known.get(name or DEFAULT, {}) for name in (subject.condition, condition)]
     return any(tables[0].get(key) != tables[1].get(key) for key in ("robot", "body"))
