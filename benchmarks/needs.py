@@ -79,6 +79,7 @@ NEEDS = {
     "mini": [PLOTS],
     "planning": [public("maps")],
     "reaction": [ROS],
+    "reading": [JAX],
     "remote": [ROOT, program("ip")],
     "replay": [PLOTS],
     "selection": [public("home")],

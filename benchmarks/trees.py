@@ -2,14 +2,12 @@
 
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import py_trees
 
 from benchmarks.costs import least_seconds
-from companion.problems import BadInput
 from companion.tree import Action, Context, Status, load_tree
 
 ROUNDS = 15
@@ -80,37 +78,11 @@ def compare_loads(folder: Path) -> None:
     )
 
 
-def time_refusals(path: Path) -> None:
-    def trees(count: int, calls: int) -> str:
-        bodies = (f'<SubTree ID="T{n + 1}"/>' * calls for n in range(count))
-        inside = "".join(
-            f'<BehaviorTree ID="T{n}"><Sequence>{body}</Sequence></BehaviorTree>'
-            for n, body in enumerate(bodies)
-        )
-        return f'<root main_tree_to_execute="T0">{inside}</root>'
-
-    def refuse() -> None:
-        with suppress(BadInput):
-            load_tree(path)
-            raise AssertionError("it was accepted")
-
-    for name, text in {
-        "an include cycle": f'<root><include path="{path.name}"/></root>',
-        "entity expansion": '<!DOCTYPE root [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]><root/>',
-        "50,000 levels": "<root><BehaviorTree>" + "<Inverter>" * 50_000,
-        "500,000 nodes": document(500_000, "Sequence", "<A/>"),
-        "10^30 nodes through subtrees": trees(30, 10),
-    }.items():
-        path.write_text(text)
-        print(f"refusing {name}: {best(refuse, rounds=3)[0]:.0f} ms")
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name in SHAPES:
             compare_ticks(Path(folder, "tree.xml"), name)
         compare_loads(Path(folder))
-        time_refusals(Path(folder, "tree.xml"))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pytest
 PAGE = Path(__file__).parents[1] / "docs" / "limits.md"
 CONSTANTS = {
     "any table": "config.table: LIMIT_MB MOST_CELLS MOST_COLUMNS MOST_TITLE_LINES",
-    "a table's line": "config.table: LONGEST_LINE",
+    "a table's line": "config.rows: LONGEST_LINE",
     "problems reported": "problems: MOST_PROBLEMS",
     "a text value": "config.sensor: LONGEST_TEXT",
     "a TOML file": "config.document: LIMIT_MB MOST_NESTING MOST_EXTENSIONS",
@@ -17,7 +17,8 @@ CONSTANTS = {
     "a memory export": "devices.memory_export: LIMIT_MB",
     "trained weights": "config.weights: LIMIT_MB; config.archive: MOST_ARRAYS",
     "a tree file": "tree.document: LARGEST_FILE_MB DEEPEST_INCLUDE",
-    "a tree, with": "tree.document: MOST_NODES; tree.markup: DEEPEST_TREE",
+    "a tree, with": "tree.document: MOST_NODES; tree.markup: DEEPEST_TREE; tree.extent: MOST_CHARACTERS",
+    "a node": "tree.markup: MOST_ATTRIBUTES",
     "a script": "tree.script: LONGEST_SCRIPT DEEPEST_SCRIPT",
     "problems in one report": "tree.findings: MOST_ERRORS MOST_WARNINGS",
     "`trace`": "cli.trace: MOST_TICKS",

@@ -66,6 +66,8 @@ def _lines_of_keys(text: str) -> tuple[dict[Keys, int], dict[Keys, int]]:
     begun: dict[Keys, int] = {}
     table: Keys = ()
     for number, line in enumerate(text.split("\n"), start=1):
+        if "=" not in line and "[" not in line:
+            continue
         with suppress(ValueError):
             if header := re.match(r"\s*\[([^\[\]]+)\]\s*(#|$)", line):
                 keys = table = split_key(header[1])

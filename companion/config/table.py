@@ -6,15 +6,14 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from companion.config.numerals import decimal_marks, parse_number, parse_seconds, seconds_in
+from companion.config.rows import Header, batches, blocks
 from companion.config.sensor import as_label
 from companion.config.text import read_text
 from companion.problems import BadInput, nearest
@@ -22,12 +21,9 @@ from companion.problems import BadInput, nearest
 LIMIT_MB = 100
 MOST_CELLS = 50_000_000
 MOST_COLUMNS = 16_384  # as in a spreadsheet
-LONGEST_LINE = 1_000_000
 MOST_TITLE_LINES = 50
 SEPARATORS = ",;\t|"
-BATCH = 50_000  # cells
 UNIT = re.compile(r"[(\[](.{0,20})[)\]]$")
-SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")  # such as #REF!, which is no comment
 
 
 @dataclass(frozen=True)
@@ -90,13 +86,9 @@ class Table:
             raise self.mistake(row, f'in the column "{column}", {error}') from None
 
 
-class Header(NamedTuple):
-    line: int
-    separator: str
-    cells: list[str]
-
-
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] | None = ()) -> Table:
+def read_table(
+    path: Path, required: Sequence[str], optional: Sequence[str] | None = (), *, most_rows: int = MOST_CELLS
+) -> Table:
     """The named columns, found under any title and in any order. Names are lower case, with `_` for space.
 
     With None for `optional`, it takes every column, and what is in brackets stays part of their names.
@@ -108,12 +100,15 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] | No
     lines = array("I")
     marks: dict[str, set[str]] = {name: set() for name in places}
     may_have_commas = header.separator != "," or '"' in text
-    for batch in _batches(path, text, header, list(places.values()), lines):
-        trimmed = {cell: cell.strip() for cell in set(batch)}  # most cells repeat, and are then kept once
-        for start, (name, column) in enumerate(columns.items()):
-            column += (cells := list(map(trimmed.__getitem__, batch[start :: len(columns)])))
+    for batch in batches(path, text, header, list(places.values())):
+        lines.extend(batch.lines)
+        for name, cells in zip(columns, batch.columns, strict=True):
+            trimmed = {cell: cell.strip() for cell in set(cells)}  # most cells repeat, and are kept once
+            columns[name] += map(trimmed.__getitem__, cells)
             if may_have_commas:
-                marks[name] |= decimal_marks("\n".join(set(cells)))
+                marks[name] |= decimal_marks("\n".join(trimmed.values()))
+        if len(lines) > most_rows:
+            raise BadInput.at(path, lines[most_rows], f"this row is past the limit of {most_rows:,} rows.")
         if len(lines) * len(columns) > MOST_CELLS:
             raise BadInput.at(path, None, f"has more than the limit of {MOST_CELLS:,} cells.")
     # A spreadsheet uses semicolons exactly where the comma is the decimal mark.
@@ -147,10 +142,10 @@ def _places(
 
 def _find_header(path: Path, text: str, required: Sequence[str]) -> Header:
     """The first line that names every required column. It may be a comment, as numpy writes it."""
-    top = enumerate(islice(chain.from_iterable(map(io.StringIO, _blocks(path, text))), MOST_TITLE_LINES), 1)
+    top = list(islice(chain.from_iterable(map(io.StringIO, blocks(path, text))), MOST_TITLE_LINES))
     likeliest: tuple[int, set[str]] = (1, set())
     most_found = -1
-    for line, content in sorted(top, key=lambda each: each[1].startswith("#")):
+    for line, content in sorted(enumerate(top, start=1), key=lambda each: each[1].startswith("#")):
         for separator in SEPARATORS + " " * (len(required) > 1):
             if content.count(separator) > MOST_COLUMNS:
                 raise BadInput.at(path, line, f"this row has more than the limit of {MOST_COLUMNS:,} cells.")
@@ -160,75 +155,12 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> Header:
             found = len(names.intersection(required))
             is_prose = separator == " " and len(cells) > 2 * len(required)
             if found == len(required) and not is_prose:
-                return Header(line, separator, cells)
+                return Header(line, sum(map(len, top[:line])), separator, cells)
             if most_found < found and not is_prose:
                 most_found, likeliest = found, (line, names)
     line, names = likeliest
     missing = next(name for name in required if name not in names)
-    misspelt = nearest(missing, names - set(required))
+    misspelt = nearest(missing, names - set(required)) if most_found or len(required) == 1 else None
     needs = f"The header row needs {', '.join(required[:12])}, within the first {MOST_TITLE_LINES} lines."
     mend = f'Is "{misspelt}" a misspelling?' if misspelt else needs
     raise BadInput.at(path, line, f'no column is called "{missing}". {mend}')
-
-
-def _blocks(path: Path, text: str) -> Iterator[str]:
-    """Whole lines, some at a time: a StringIO of them all would take four bytes a character."""
-    start = 0
-    while len(text) - start > LONGEST_LINE:
-        if not (end := text.rfind("\n", start, start + LONGEST_LINE + 1) + 1):
-            message = f"this line is longer than the limit of {LONGEST_LINE:,} characters."
-            raise BadInput.at(path, text.count("\n", 0, start) + 1, message)
-        yield text[start:end]
-        start = end
-    yield text[start:]
-
-
-def _batches(
-    path: Path, text: str, header: Header, places: list[int], lines: "array[int]"
-) -> Iterator[list[str]]:
-    """The cells at these places, row after row. Each row's line is added to `lines`."""
-    spaced_quote = re.compile(rf'" +(?=[{header.separator}\n])' if header.separator != " " else r'" +(?=\n)')
-    blocks = (io.StringIO(spaced_quote.sub('"', block)) for block in _blocks(path, text))
-    below = islice(chain.from_iterable(blocks), header.line, None)
-    reader = csv.reader(below, delimiter=header.separator, skipinitialspace=True, strict=True)
-    width, first = len(header.cells), places[0]
-    pick = itemgetter(*places) if len(places) > 1 else itemgetter(slice(first, first + 1))
-    batch: list[str] = []
-    following = header.line + 1
-    try:
-        for row in reader:
-            line, following = following, header.line + reader.line_num + 1
-            if not row or (row[0][:1] == "#" and _is_comment(path, line, row, width, places)):
-                continue
-            if len(row) != width:
-                _fit(path, line, row, header)
-            # Tables that were joined end to end repeat their header.
-            if (row[first].strip() or "".join(pick(row)).strip()) and row != header.cells:
-                lines.append(line)
-                batch += pick(row)
-                if len(batch) >= BATCH:
-                    yield batch
-                    batch = []
-    except csv.Error as error:
-        message = f"this row cannot be read ({error}). Check its quotation marks."
-        raise BadInput.at(path, following, message) from None
-    yield batch
-
-
-def _is_comment(path: Path, line: int, row: list[str], width: int, places: list[int]) -> bool:
-    if 0 not in places and len(row) == width and row[0][1:2].isdigit():
-        mend = 'Remove the "#" to keep the row, or put a space after it.'
-        raise BadInput.at(path, line, f'"{row[0]:.60}" may be a number or the start of a comment. {mend}')
-    return not SPREADSHEET_ERROR.fullmatch(row[0])
-
-
-def _fit(path: Path, line: int, row: list[str], header: Header) -> None:
-    width = len(header.cells)
-    if beyond := "".join(row[width:]).strip():
-        hint = f" Put quotation marks around text that holds {header.separator!r}."
-        if header.separator == "," and beyond.isdigit():
-            hint = " Is a decimal comma splitting a number? Write 1.5."
-        elif header.separator == ",":
-            hint += " Write 1.5, with no decimal comma."
-        raise BadInput.at(path, line, f"this row has {len(row)} cells, the header {width}.{hint}")
-    row[width:] = [""] * (width - len(row))

@@ -47,9 +47,9 @@ def measure_firing(anatomy: Anatomy, stimulus: float, seconds: float, dt_ms: flo
 
 def read_wiring(path: Path, species: Species) -> Anatomy:
     """One channel's synapses, one to a row. The cells start at the voltages that the authors drew."""
-    table = read_table(path, COLUMNS)
-    if not 0 < len(table.lines) <= MOST_SYNAPSES:
-        raise BadInput.at(path, None, f"has {len(table.lines):,} synapses; it needs 1 to {MOST_SYNAPSES:,}.")
+    table = read_table(path, COLUMNS, most_rows=MOST_SYNAPSES)
+    if not table.lines:
+        raise BadInput.at(path, None, "has no synapses below its header.")
     synapses = tuple(_synapse(table, row, species) for row in range(len(table.lines)))
     if len({synapse.receptor for synapse in synapses}) > MOST_RECEPTOR_TYPES:
         raise BadInput.at(

@@ -1,12 +1,12 @@
 """A tree file and all that it includes."""
 
-import os.path
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from companion.config.shelf import shelf
+from companion.config.shipped import visible_files
 from companion.config.text import read_text
 from companion.problems import BadInput, Problem, nearest, suggest
 from companion.tree.findings import Findings
@@ -123,10 +123,8 @@ class Document:
         for candidate in candidates:
             if shelf.get().has(candidate) and not candidate.is_dir():
                 return candidate
-        folders = [each.parent for each in candidates if os.path.isdir(each.parent)]  # noqa: PTH112
-        close = nearest(
-            candidates[0].name, (file.name for folder in folders for file in folder.glob("*.xml"))
-        )
+        beside = (file.name for each in candidates for file in visible_files(each.parent, ".xml"))
+        close = nearest(candidates[0].name, beside)
         hint = f' Did you mean "{close}"?' if close else f" It was looked for in {candidates[0].parent}."
         raise BadInput(element.place.problem(f'there is no file "{name}" to include.{hint}'))
 

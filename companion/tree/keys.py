@@ -1,9 +1,10 @@
 """Follows every key through the subtrees, to find entries that nobody writes and types that clash."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
-from companion.problems import Problem, nearest, suggest
+from companion.problems import MOST_COMPARED, Problem, nearest, suggest
 from companion.tree.blackboard import EMPTY, Blackboard, Entry
 from companion.tree.conversion import choices, describe
 from companion.tree.decorators import SubTree
@@ -18,7 +19,6 @@ from companion.tree.use import Use
 Vocabulary = Mapping[str, Collection[str]]
 
 OPERATOR_WORDS = {"and": "&&", "or": "||", "not": "!", "True": "true", "False": "false"}
-MOST_COMPARED = 500  # names searched for a suggestion
 
 
 def declare_entries(use: Use, board: Blackboard) -> Iterator[tuple[Port[Any], str, Entry]]:
@@ -140,7 +140,7 @@ class KeyCheck:
         elif use.id == "SetBlackboard" and use.settings["output_key"] == Reference(key):
             hint = f' To write it, leave out the braces: output_key="{key}".'
         else:
-            entries = list(home.entries.items())[:MOST_COMPARED]
+            entries = islice(home.entries.items(), MOST_COMPARED)
             meant = nearest(name, (n for n, each in entries if each in self.written or each in self.given_by))
             hint = f' Did you mean "{meant}"?' if meant else ""
         self.findings.add(use.place.problem(f'nothing writes the entry "{key}".{hint}', warning=True))

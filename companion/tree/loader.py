@@ -4,15 +4,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from companion.problems import BadInput, Source, suggest
+from companion.problems import Source, suggest
 from companion.tree.blueprint import Blueprint
 from companion.tree.custom import as_node
-from companion.tree.decorators import SubTree
-from companion.tree.document import MOST_NODES, Document
+from companion.tree.document import Document
+from companion.tree.extent import check_extent
 from companion.tree.findings import Findings
 from companion.tree.keys import KeyCheck, Vocabulary
 from companion.tree.language import BUILT_IN
-from companion.tree.markup import DEEPEST_TREE
 from companion.tree.optional import Lack
 from companion.tree.reader import Reader, Unknown
 from companion.tree.use import Use
@@ -43,6 +42,8 @@ def load_tree(
     known = {name: as_node(each) for name, each in (nodes or {}).items()} | BUILT_IN
     linker = Linker(Reader(document, known, findings, allow_unknown=allow_unknown))
     name = document.main(main)
+    if name:
+        check_extent(document.trees, name)
     top = linker.link(name) if name else None
     for other in document.trees:
         if other not in linker.tops:
@@ -60,53 +61,29 @@ def load_tree(
 
 
 class Linker:
-    """Gives each SubTree the tree that it calls. Trees are shared, so size is known before it is paid for."""
+    """Gives each SubTree the tree that it calls. A tree that is called twice is shared."""
 
     def __init__(self, reader: Reader) -> None:
         self.reader, self.document, self.findings = reader, reader.document, reader.findings
         self.tops: dict[str, Use | None] = {}
-        self.extents: dict[Use, tuple[int, int]] = {}  # nodes and levels, of each tree that is linked
         self.calling: list[str] = []
 
-    def link(self, name: str, level: int = 1) -> Use | None:
+    def link(self, name: str) -> Use | None:
         if name not in self.tops:
-            top = self.tops[name] = self.reader.read_tree(name, built=True)[0]
-            if top:
-                self.calling.append(name)
-                self.extents[top] = self.measure(top, level)
-                self.calling.pop()
+            self.tops[name], calls = self.reader.read_tree(name, built=True)
+            self.calling.append(name)
+            for call in calls:
+                self.resolve(call)
+            self.calling.pop()
         return self.tops[name]
 
-    def measure(self, top: Use, top_level: int) -> tuple[int, int]:
-        size, deepest = 0, top_level
-        waiting = [(top, top_level)]
-        while waiting:
-            use, level = waiting.pop()
-            size += 1
-            if use.type is not SubTree:
-                waiting.extend((child, level + 1) for child in reversed(use.children))
-            elif level <= DEEPEST_TREE and (called := self.resolve(use, level)):
-                size += self.extents[called][0]
-                level += self.extents[called][1]
-            deepest = max(deepest, level)
-            if level > DEEPEST_TREE:
-                self.give_up(use, f"deeper than the limit of {DEEPEST_TREE} levels")
-            if size > MOST_NODES:
-                self.give_up(use, f"larger than the limit of {MOST_NODES:,} nodes")
-        return size, deepest - top_level + 1
-
-    def give_up(self, use: Use, how: str) -> None:
-        raise BadInput(*self.findings.in_order(), use.place.problem(f"with its subtrees, the tree is {how}."))
-
-    def resolve(self, call: Use, level: int) -> Use | None:
+    def resolve(self, call: Use) -> None:
         call.children = []
         if call.id in self.calling:
             circle = " > ".join([*self.calling[self.calling.index(call.id) :], call.id])
             self.findings.add(call.place.problem(f"the subtree is recursive: {circle}. Use a loop instead."))
-        elif self.exists(call, built=True) and (called := self.link(call.id, level + 1)):
+        elif self.exists(call, built=True) and (called := self.link(call.id)):
             call.children = [called]
-            return called
-        return None
 
     def exists(self, call: Use, *, built: bool) -> bool:
         trees = self.document.trees

@@ -6,19 +6,21 @@ Every conforming parser refuses them. No entity is ever defined, so none can exp
 
 import re
 import sys
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from companion.problems import BadInput
 from companion.tree.use import Place
 
 DEEPEST_TREE = 256
+MOST_ATTRIBUTES = 1000
 WRAPPERS = 2  # <root> and <BehaviorTree>
 
 NAME = r"(?:[^\W\d]|:)[\w:.\-]*+"
-TAG = re.compile(rf"<\s*+(/?)({NAME})")
 ATTRIBUTE = re.compile(rf"""\s*+({NAME})\s*+=\s*+(?:"([^"]*+)"|'([^']*+)')""")
-TAG_END = re.compile(r"\s*+(/?)>")
+ATTRIBUTES = rf"""(?:\s*+{NAME}\s*+=\s*+(?:"[^"]*+"|'[^']*+')){{0,{MOST_ATTRIBUTES}}}+"""
+TAG = re.compile(rf"<\s*+(/?)({NAME})({ATTRIBUTES})(?:\s*+(/?>))?")
 ENTITY = re.compile(r"&(?:(lt|gt|amp|quot|apos)|#([0-9]{1,7})|#x([0-9a-fA-F]{1,6}));")
 ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
 IGNORED = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>", "<!": ">"}
@@ -27,9 +29,14 @@ IGNORED = {"<!--": "-->", "<![CDATA[": "]]>", "<?": "?>", "<!": ">"}
 @dataclass(slots=True, eq=False)
 class Element:
     tag: str
-    place: Place
-    attributes: dict[str, str] = field(default_factory=dict)
-    children: list["Element"] = field(default_factory=list)
+    file: Path
+    line: int
+    attributes: dict[str, str]
+    children: Sequence["Element"] = ()
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line)
 
 
 def decode(entity: re.Match[str]) -> str:
@@ -41,8 +48,8 @@ def decode(entity: re.Match[str]) -> str:
 
 def parse_markup(text: str, path: Path) -> list[Element]:
     """The top-level elements of a document."""
-    document = Element("", Place(path, 1))
-    unclosed = [document]
+    siblings: list[Element] = []
+    unclosed: list[tuple[Element, list[Element]]] = []  # each with its own siblings
     line, counted, at = 1, 0, 0
     while (at := text.find("<", at)) >= 0:
         line += text.count("\n", counted, at)
@@ -50,19 +57,24 @@ def parse_markup(text: str, path: Path) -> list[Element]:
         if (tag := TAG.match(text, at)) is None:
             at = skip_ignored(text, at, Place(path, line))
             continue
-        element = Element(tag[2], Place(path, line))
-        at, empty = read_attributes(text, tag.end(), element)
-        if tag[1]:
-            close(unclosed, element)
+        (closes, name, attributes, end), at = tag.groups(), tag.end()
+        element = Element(name, path, line, {})
+        if attributes:
+            read_attributes(attributes, element)
+        if not end:
+            raise unended(text, at, element)
+        if closes:
+            siblings = close(unclosed, element)
             continue
-        if len(unclosed) > DEEPEST_TREE + WRAPPERS:
+        if len(unclosed) >= DEEPEST_TREE + WRAPPERS:
             raise BadInput.at(path, line, f"the tree is deeper than the limit of {DEEPEST_TREE} levels.")
-        unclosed[-1].children.append(element)
-        if not empty:
-            unclosed.append(element)
-    if (last := unclosed[-1]) is not document:
+        siblings.append(element)
+        if end == ">":
+            unclosed.append((element, siblings))
+            element.children = siblings = []
+    for last, _ in unclosed[-1:]:
         raise BadInput(last.place.problem(f"<{last.tag}> is never closed. Add </{last.tag}>."))
-    return document.children
+    return siblings
 
 
 def skip_ignored(text: str, at: int, place: Place) -> int:
@@ -77,28 +89,33 @@ def skip_ignored(text: str, at: int, place: Place) -> int:
     raise BadInput(place.problem(f"{text[at : at + 20]!r} is not a tag: a name must follow the <."))
 
 
-def read_attributes(text: str, at: int, element: Element) -> tuple[int, bool]:
-    """Fills in the element's attributes. Gives where its tag ends, and whether it ends in `/>`."""
-    while found := ATTRIBUTE.match(text, at):
-        name, value = found[1], found[2] or found[3] or ""
+def read_attributes(text: str, element: Element) -> None:
+    for name, double_quoted, single_quoted in ATTRIBUTE.findall(text):
         if name in element.attributes:
             raise BadInput(element.place.problem(f'<{element.tag}> has the attribute "{name}" twice.'))
+        value = double_quoted or single_quoted
         element.attributes[name] = ENTITY.sub(decode, value) if "&" in value else value
-        at = found.end()
-    if end := TAG_END.match(text, at):
-        return end.end(), bool(end[1])
+
+
+def unended(text: str, at: int, element: Element) -> BadInput:
     rest = text[at : at + 200].lstrip().partition("\n")[0][:30]
-    if not rest or rest[0] == "<":
-        raise BadInput(element.place.problem(f'the tag <{element.tag} does not end. Add ">" or "/>".'))
-    mend = 'Write attributes as name="value", in straight quotes, and close each quote.'
-    raise BadInput(element.place.problem(f"<{element.tag}> cannot be read from {rest!r} on. {mend}"))
+    if len(element.attributes) == MOST_ATTRIBUTES:
+        message = f"<{element.tag}> has more than the limit of {MOST_ATTRIBUTES:,} attributes."
+    elif not rest or rest[0] == "<":
+        message = f'the tag <{element.tag} does not end. Add ">" or "/>".'
+    else:
+        mend = 'Write attributes as name="value", in straight quotes, and close each quote.'
+        message = f"<{element.tag}> cannot be read from {rest!r} on. {mend}"
+    return BadInput(element.place.problem(message))
 
 
-def close(unclosed: list[Element], closing: Element) -> None:
-    last = unclosed.pop()
+def close(unclosed: list[tuple[Element, list[Element]]], closing: Element) -> list[Element]:
+    """Gives the siblings of the element that ends here."""
     if not unclosed:
         raise BadInput(closing.place.problem(f"</{closing.tag}> closes nothing."))
+    last, siblings = unclosed.pop()
     if last.tag != closing.tag:
-        opened = f"<{last.tag}> of line {last.place.line}"
+        opened = f"<{last.tag}> of line {last.line}"
         mend = f'Close that first, with </{last.tag}> or by ending its tag in "/>".'
         raise BadInput(closing.place.problem(f"</{closing.tag}> does not match {opened}. {mend}"))
+    return siblings

@@ -2,9 +2,11 @@ import io
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from companion import BadInput
-from companion.config import table as tables
+from companion.config import rows
 from companion.config.numerals import parse_number, parse_seconds
 from companion.config.table import read_table
 
@@ -72,12 +74,27 @@ def test_what_could_be_misread_is_refused_with_its_cause(read, text, complaint):
 
 
 def test_lines_and_cells_stay_right_across_blocks_and_batches(read, monkeypatch):
-    monkeypatch.setattr(tables, "LONGEST_LINE", 25)
-    monkeypatch.setattr(tables, "BATCH", 7)
+    monkeypatch.setattr(rows, "LONGEST_LINE", 25)
+    monkeypatch.setattr(rows, "BATCH", 7)
     table = read("time,level,note\n" + "".join(f'{n},{-n},"a\nb"\n\n' for n in range(40)), None)
     assert list(table.lines) == list(range(2, 122, 3))
     assert table.numbers("level") == [-n for n in range(40)]
     assert table.columns["note"] == ["a\nb"] * 40
+    plain = read("title\ntime,level\n" + "".join(f"{n},{-n}\n" for n in range(40)))
+    assert (list(plain.lines), plain.columns["level"]) == (list(range(3, 43)), table.columns["level"])
+
+
+CELLS = st.sampled_from(["1", "2.5", "a b ", "time", "level"] * 4 + ["", " 1", "#x", "\xa0"])
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=4), st.sampled_from(",;\t|"))
+def test_a_plain_table_is_read_as_any_other_is(tmp_path_factory, cells, separator):
+    path, tables = tmp_path_factory.getbasetemp() / "plain.csv", []
+    for ending in ("", "# which no plain table has"):
+        text = "".join(f"{separator.join(row)}\n" for row in [("time", "level"), *cells])
+        path.write_text(text + ending, "utf-8")
+        tables.append(read_table(path, ("level", "time")))
+    assert tables[0] == tables[1]
 
 
 @pytest.mark.parametrize("text", ["1.2.3", "1,2,3", "12 34", "1.234.56", "5%", "1e999", "- 1"])

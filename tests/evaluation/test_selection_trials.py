@@ -99,6 +99,7 @@ def test_the_interval_is_wilsons():
         ({"classes": ["tea", "Tea", "x"]}, "3 different names"),
         ({"classes": np.array(CLASSES, object)}, "numbers and text"),
         ({"classes": ["a", "b", "c"]}, "none of its classes"),
+        ({"label": ["tee"]}, 'no class. Did you mean "tea"'),
         ({"label": [3]}, "classes are 0 to 2"),
         ({"fold": [0.5]}, "whole numbers"),
         ({"behaviour_of_class": [0, 1, 3]}, "2 is none"),

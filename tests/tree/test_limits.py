@@ -62,6 +62,13 @@ def test_subtrees_count_towards_depth_and_size_before_they_are_built(build, refu
     assert "larger than the limit of 100,000" in refusal('<SubTree ID="T0"/>', calls(30, 10))
 
 
+def test_attributes_count_once_for_each_call_of_their_subtree(refusal):
+    more = calls(4, 10).replace(OK, f'<Script code="{"a:=1;" * 300}"/>')
+    assert "limit of 10,000,000 characters" in refusal('<SubTree ID="T0"/>', more)
+    attributes = "".join(f' a{number}=""' for number in range(1001))
+    assert "limit of 1,000 attributes" in refusal(f"<AlwaysSuccess{attributes}/>")
+
+
 def test_a_huge_file_is_refused_and_a_flood_of_errors_is_cut_short(refusal):
     assert "larger than the limit of 100,000" in refusal(f"<Sequence>{OK * 100_001}</Sequence>")
     said = refusal("<Sequence>" + "<Nobody/>\n" * 5000 + "</Sequence>")

@@ -72,7 +72,8 @@ def command(
             choices, ("row", "delivered", "seconds"), ((r.row, r.delivered, r.seconds) for r in runs)
         )
     if json:
-        print(msgspec.json.encode(score(runs) if predictions.labels else {"runs": len(runs)}).decode())
+        unscored = dict.fromkeys(("correct", "incorrect", "unfinished", "mean_seconds")) | {"runs": len(runs)}
+        print(msgspec.json.encode(score(runs) if predictions.labels else unscored).decode())
     elif predictions.labels:
         _print_scores(score(runs))
     else:

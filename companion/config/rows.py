@@ -1,0 +1,104 @@
+"""The rows below a table's header, a batch of columns at a time."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.problems import BadInput
+
+LONGEST_LINE = 1_000_000
+BATCH = 50_000  # cells
+SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")  # such as #REF!, which is no comment
+
+
+class Header(NamedTuple):
+    line: int
+    end: int
+    """Where in the text the next line starts."""
+    separator: str
+    cells: list[str]
+
+
+class Batch(NamedTuple):
+    lines: Sequence[int]
+    columns: list[list[str]]
+
+
+def blocks(path: Path, text: str, start: int = 0) -> Iterator[str]:
+    """Whole lines, some at a time: a StringIO of them all would take four bytes a character."""
+    while len(text) - start > LONGEST_LINE:
+        if not (end := text.rfind("\n", start, start + LONGEST_LINE + 1) + 1):
+            message = f"this line is longer than the limit of {LONGEST_LINE:,} characters."
+            raise BadInput.at(path, text.count("\n", 0, start) + 1, message)
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def batches(path: Path, text: str, header: Header, places: list[int]) -> Iterator[Batch]:
+    """The cells at these places, without blank rows and comments."""
+    separator, width = header.separator, len(header.cells)
+    cell = rf'[^{separator}\s"#][^{separator}\n"]{{0,999}}+'
+    plain = re.compile(rf"(?:{cell}(?:[{separator}]{cell}){{{width - 1}}}\n)++")
+    if not plain.fullmatch(text, header.end) or text.find(separator.join(header.cells), header.end) >= 0:
+        yield from _parsed(path, text, header, places)
+        return
+    line = header.line + 1
+    for block in blocks(path, text, header.end):  # as programs write them, and split four times as fast
+        cells = block.replace("\n", separator).split(separator)[:-1]
+        yield Batch(range(line, line := line + len(cells) // width), [cells[at::width] for at in places])
+
+
+def _parsed(path: Path, text: str, header: Header, places: list[int]) -> Iterator[Batch]:
+    spaced_quote = re.compile(f'" +(?=[{header.separator}\\n])' if header.separator != " " else '" +(?=\\n)')
+    streams = (io.StringIO(spaced_quote.sub('"', block)) for block in blocks(path, text, header.end))
+    reader = csv.reader(
+        chain.from_iterable(streams), delimiter=header.separator, skipinitialspace=True, strict=True
+    )
+    width, first, count = len(header.cells), places[0], len(places)
+    pick = itemgetter(*places) if count > 1 else itemgetter(slice(first, first + 1))
+    lines: list[int] = []
+    cells: list[str] = []
+    following = header.line + 1
+    try:
+        for row in reader:
+            line, following = following, header.line + reader.line_num + 1
+            if not row or (row[0][:1] == "#" and _is_comment(path, line, row, width, places)):
+                continue
+            if len(row) != width:
+                _fit(path, line, row, header)
+            # Tables that were joined end to end repeat their header.
+            if (row[first].strip() or "".join(pick(row)).strip()) and row != header.cells:
+                lines.append(line)
+                cells += pick(row)
+                if len(cells) >= BATCH:
+                    yield Batch(lines, [cells[at::count] for at in range(count)])
+                    lines, cells = [], []
+    except csv.Error as error:
+        message = f"this row cannot be read ({error}). Check its quotation marks."
+        raise BadInput.at(path, following, message) from None
+    yield Batch(lines, [cells[at::count] for at in range(count)])
+
+
+def _is_comment(path: Path, line: int, row: list[str], width: int, places: list[int]) -> bool:
+    if 0 not in places and len(row) == width and row[0][1:2].isdigit():
+        mend = 'Remove the "#" to keep the row, or put a space after it.'
+        raise BadInput.at(path, line, f'"{row[0]:.60}" may be a number or the start of a comment. {mend}')
+    return not SPREADSHEET_ERROR.fullmatch(row[0])
+
+
+def _fit(path: Path, line: int, row: list[str], header: Header) -> None:
+    width = len(header.cells)
+    if beyond := "".join(row[width:]).strip():
+        hint = f" Put quotation marks around text that holds {header.separator!r}."
+        if header.separator == "," and beyond.isdigit():
+            hint = " Is a decimal comma splitting a number? Write 1.5."
+        elif header.separator == ",":
+            hint += " Write 1.5, with no decimal comma."
+        raise BadInput.at(path, line, f"this row has {len(row)} cells, the header {width}.{hint}")
+    row[width:] = [""] * (width - len(row))
