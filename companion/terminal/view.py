@@ -121,7 +121,9 @@ class View:
             Text(as_line(event, named=self.several), EVENT_STYLES.get(type(event), ""))
             for event in list(self.recent)
         ]
-        states = ", ".join(portrait.mind.states.values()) or "starting"
+        states = ", ".join(portrait.mind.states.values()) or (
+            "running" if portrait.mind.statuses else "starting"
+        )
         return (
             Text.assemble(
                 (f"{name}: {'STOPPED' if name in self.keyboard.stopped else states}", "bold"),

@@ -15,7 +15,9 @@ def screen(robot):
     portrait.mind = Mind({}, simulation.brain.gauges(robot.now))
     picture = portrait.draw(robot.positions, simulation.rack.scene(robot.now))
     with console.capture() as shown:
-        console.print(lay_out(console, (Text(), picture, portrait.gauges(), Text(), Text(), Text("q quit"))))
+        console.print(
+            lay_out(console, (Text(), picture, portrait.gauges(), Text(), Text(), Text(), Text("q quit")))
+        )
     assert len(shown.get().splitlines()) <= 24
     assert "…" not in shown.get()
     return shown.get()
