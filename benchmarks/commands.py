@@ -6,6 +6,7 @@ the scoring of models have benchmarks of their own.
 
 import json
 import shlex
+import subprocess
 import sys
 import tempfile
 from contextlib import chdir
@@ -169,8 +170,15 @@ def measured(program, *size):
         return cost(program(*size))
 
 
+def bare_python():
+    """It is smaller than this process, and so must tell its own peak."""
+    status = subprocess.check_output(python("print(open('/proc/self/status').read())"), text=True)
+    kilobytes = int(status.partition("VmHWM:")[2].split()[0])
+    return min(cost(python("pass")) for _ in range(5))._replace(megabytes=kilobytes / 1024)
+
+
 def main(wanted):
-    bare = min(cost(python("pass")) for _ in range(5))
+    bare = bare_python()
     print(f"A bare Python takes {bare.seconds:.3f} s and {bare.megabytes:.0f} MB.\n")
     print("| case | CPU, s | MB | CPU / bare | MB / bare | CPU, 10x / 1x | MB, 10x / 1x |")
 
