@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from companion.config.scenario import Cue, Cues
-from companion.messages.room import NOTE, TURN, EndTurn, Note, WantTurn
+from companion.messages.room import NOTE, OTHER_SPEAKS, TURN, EndTurn, Note, WantTurn
 
 RADIUS_M = 1.0
 
@@ -39,6 +39,8 @@ class SharedRoom:
         """To mock eyes and ears, a robot is a person while it speaks. All face the middle of one circle."""
         names, person = list(self._robots), f"person.{speaker.replace('.', ' ')}"
         for seat, (name, cues) in enumerate(self._robots.items()):
+            if name != speaker:
+                yield Cue(now, OTHER_SPEAKS, heard, None, holds=False, robot=name)
             if name != speaker and cues.takes(f"{person}.bearing"):
                 arc = math.pi * ((names.index(speaker) - seat) / (len(names) + 1) % 1)  # one seat is empty
                 place = {"bearing": math.degrees(arc) - 90, "distance": 2 * RADIUS_M * math.sin(arc)}

@@ -102,8 +102,8 @@ class Uses(Generic[F]):
 
 def faculties_for(node_types: Iterable[type], always: Iterable[type[Faculty]]) -> list[type[Faculty]]:
     """The faculties that these nodes use, in the order in which they run."""
-    declared = (value for each in node_types for kind in each.__mro__ for value in vars(kind).values())
-    used = {value.kind for value in declared if isinstance(value, Uses)}
+    ancestors = {kind for each in node_types for kind in each.__mro__}
+    used = {value.kind for kind in ancestors for value in vars(kind).values() if isinstance(value, Uses)}
 
     def with_foundations(kind: type[Faculty]) -> list[type[Faculty]]:
         return [each for earlier in kind.after for each in with_foundations(earlier)] + [kind]

@@ -11,6 +11,7 @@ from companion.config.profile import Profile
 from companion.config.sensor import Sensor
 from companion.config.speech import HearingSettings
 from companion.messages import JOINED, Reading
+from companion.messages.room import OTHER_SPEAKS
 from companion.messages.speech import MUTE, PHRASE, SPEECH, VOICES, Heard, Listen, Mute
 from companion.models.phrases import MOST_WORDS, Vocabulary, gist, pieces
 from companion.problems import Problem
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 FRESH = 2.0  # seconds for which a phrase waits for a node to take it
 MOST_WAITING = 16
+RECOGNITION = 1.0  # seconds after a voice has ended in which its words may still come
 
 
 class Hearing(Faculty):
@@ -41,6 +43,7 @@ class Hearing(Faculty):
         self._standing: list[str] = []
         self._answers: dict[object, Sequence[str]] = {}
         self._waiting: deque[Reading] = deque(maxlen=MOST_WAITING)
+        self._other_robot_until = -math.inf
         self._put_off = ""  # an interrupt that came while the tree was halted
         self._known: Vocabulary | None = None
         self._told: Listen | None = None
@@ -101,13 +104,17 @@ class Hearing(Faculty):
                 self.muted = reading.value
                 self.brain.emit(Mute(self.muted))
                 self.brain.write("muted", self.muted)
+            if reading.sensor == OTHER_SPEAKS:
+                self._other_robot_until = math.inf if reading.value else reading.time + RECOGNITION
             if self.muted and reading.sensor in (SPEECH, PHRASE, VOICES):
                 continue
             if reading.sensor not in (SPEECH, PHRASE):
                 understood.append(reading)
             elif phrase := self._vocabulary().match(str(reading.value)):
-                understood.append(Reading(SPEECH, phrase, reading.time))
-                self._hear(understood[-1])
+                overheard = reading.sensor == PHRASE and reading.time < self._other_robot_until
+                if not overheard or phrase in self._vocabulary().interrupts:
+                    understood.append(Reading(SPEECH, phrase, reading.time))
+                    self._hear(understood[-1])
             elif "" in self._standing:
                 understood.append(reading)
         return understood

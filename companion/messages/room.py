@@ -4,6 +4,7 @@ from companion.messages import Event, Payload
 
 ROOM = "@room"  # where these orders go; the host of the brains takes them, not a device
 TURN = "room.turn"  # a reading: the ticket of the request that is granted
+OTHER_SPEAKS = "room.other_speaks"  # a reading: whether another robot has the turn
 NOTE = "room.note"  # a reading: the sender, the signal and its value
 
 

@@ -7,6 +7,11 @@ from itertools import pairwise
 import pytest
 
 from companion import BadInput, simulate
+from companion.assembly.group import assemble_group
+from companion.config.launch import Launch
+from companion.messages import Reading
+from companion.messages.speech import PHRASE
+from companion.simulation.simulation import Simulation
 
 TREE = '<root BTCPP_format="4"><BehaviorTree ID="Main">{}</BehaviorTree></root>'
 CHATTER = '<KeepRunningUntilFailure><Say text="I never stop talking."/></KeepRunningUntilFailure>'
@@ -85,6 +90,21 @@ def test_the_friend_does_not_greet_or_beg_from_another_robot():
     friend = simulate(["friend", "pet"], rows, duration=20).of("friend")
     assert "pet" in [each.person for each in friend.named("look")]
     assert friend.named("request") == friend.named("say") == []
+
+
+@pytest.mark.lara
+def test_a_microphone_takes_only_stop_from_what_may_be_another_robots_voice():
+    group = assemble_group(["pet", "lara"])
+    with Simulation(Launch(group.profiles[0]), group) as room:
+
+        def heard_at(time, words):
+            list(room.advance(time))
+            room.lives["lara"].readings.append(Reading(PHRASE, words, time))
+            return any(each.event == "heard" for each in room.advance(time))
+
+        room.cue("pet/wizard.say", "Sugar, glasses, or nothing?")  # until 1.8 s
+        tries = [(0.5, "sugar"), (1, "stop"), (2.2, "glasses"), (3, "glasses")]
+        assert [heard_at(*each) for each in tries] == [False, True, False, True]
 
 
 def test_a_tree_signals_another_robot(tree):
