@@ -92,8 +92,9 @@ def answers(room, robot):
     report(f"from the end of a phrase to the brain's step, in {ROUNDS} tries", delays)
 
 
-def rests(pid):
-    print(f"the audio process, listening in silence: {psutil.Process(pid).cpu_percent(3)}% of a core")
+def rests(room, pid):
+    room.stop_recording()  # its 5 ms blocks would make the server wake the listener as often
+    print(f"the audio process, listening in silence: {psutil.Process(pid).cpu_percent(10)}% of a core")
 
 
 if __name__ == "__main__":
@@ -102,7 +103,7 @@ if __name__ == "__main__":
             audio = robot.next("ready")["pids"]["audio"]
             wait_until(lambda: room.open_microphones)
             starts(room, robot)
-            rests(audio)
             stops(room, robot)
             answers(room, robot)
+            rests(room, audio)
         subprocess.run([sys.executable, Path(endurance.__file__)], env=os.environ | room.env, check=True)

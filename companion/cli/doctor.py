@@ -8,7 +8,8 @@ from companion.problems import BadInput, suggest
 
 def command(
     profile: Annotated[
-        str | None, Argument(metavar="[PROFILE]", help="A shipped profile's name, or a TOML file.")
+        str | None,
+        Argument(metavar="[PROFILE]", help="A profile or a robot: a shipped name, or a TOML file."),
     ] = None,
     robot: options.RobotName = None,
     condition: options.ConditionName = None,
@@ -26,7 +27,7 @@ def command(
     """
     import json as json_format
 
-    from companion.workshop import doctor, profile_for
+    from companion.workshop import doctor, is_robot, profile_for
 
     findings: list[doctor.Finding] = []
 
@@ -36,6 +37,8 @@ def command(
             status = "FAILED" if finding.status == "failed" else finding.status
             print(f"{status:7} {finding.name:14} {finding.detail}".rstrip(), flush=True)
 
+    if profile and not robot and is_robot(profile):  # as `calibrate` and `cards` take it
+        profile, robot = None, profile
     general = not (profile or robot or voice or devices)
     if general:
         for finding in doctor.extras():

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion.config.document import Document
+from companion.config.document import Document, read_layer
 from companion.config.shipped import locate, shipped
 
 
@@ -11,3 +11,10 @@ def profile_for(robot: str | Path) -> str:
     layers = Document.read(locate("robot", robot), "robot").layers
     bodies = {Document.read(path, "profile").data["robot"]: name for name, path in shipped("profile").items()}
     return next((bodies[body] for layer in layers if (body := Path(layer.source).stem) in bodies), "pet")
+
+
+def is_robot(name: str) -> bool:
+    """Whether this names a robot, and no profile."""
+    if Path(name).is_file():
+        return "devices" in read_layer(Path(name)).data
+    return name.casefold() in shipped("robot").keys() - shipped("profile").keys()

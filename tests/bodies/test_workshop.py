@@ -53,6 +53,12 @@ def test_the_doctor_passes_a_mock_body_and_names_what_runs_elsewhere(cli):
     assert "Did you mean" in cli("doctor", "mini", "--device", "motor", status=2).stderr
 
 
+def test_the_doctor_takes_a_robot_where_calibrate_does(cli, tmp_path):
+    (tmp_path / "mine.toml").write_text('format = 1\nextends = "pet"\ndevices.imu.enabled = false')
+    assert "neck" in findings(cli("doctor", "head", "--json"))
+    assert {"touch", "imu"} & findings(cli("doctor", "mine.toml", "--json")).keys() == {"touch"}
+
+
 def test_the_doctor_says_how_to_install_a_missing_extra(cli, tmp_path, monkeypatch):
     lacking = ["adafruit_mpr121", "av", "cv2", "paho", "pyttsx3", "sounddevice", "soxr"]
     (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules.update(dict.fromkeys({lacking}))")

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +24,15 @@ from companion.problems import BadInput
 
 BLOCK = 0.06  # seconds
 RETRY = 2.0  # seconds between looks for a missing model
+
+
+@lru_cache(1)
+def _unknown_words(vocabulary: Vocabulary | None, engine: Engine | None) -> str:
+    if not vocabulary or not engine:
+        return ""
+    if unheard := [name for name, ways in vocabulary.phrases.items() if not any(map(engine.knows, ways))]:
+        return f"the model lacks the words of {', '.join(unheard)}. Add synonyms to hearing.phrases."
+    return ""
 
 
 class Ear:
@@ -60,20 +70,14 @@ class Ear:
             self._crash.result()
         vocabulary, engine = self._vocabulary, self._engine
         self.intake.want(bool(vocabulary and engine))
-        return self._engine_trouble or self.port.trouble or self._unknown_words(vocabulary, engine)
+        return self._engine_trouble or self.port.trouble or _unknown_words(vocabulary, engine)
 
     def close(self) -> None:
         self._closing.set()
         self.intake.arrived.set()
         self._thread.join(1)
         self.intake.close()
-
-    def _unknown_words(self, vocabulary: Vocabulary | None, engine: Engine | None) -> str:
-        if not vocabulary or not engine:
-            return ""
-        if unheard := [name for name, ways in vocabulary.phrases.items() if not any(map(engine.knows, ways))]:
-            return f"the model lacks the words of {', '.join(unheard)}. Add synonyms to hearing.phrases."
-        return ""
+        _unknown_words.cache_clear()  # which holds the model
 
     def _live(self) -> None:
         try:

@@ -56,7 +56,7 @@ def main(voice: str, path: str) -> None:
         engine.setProperty("rate", words_per_minute)
         while espeak and espeak.IsPlaying():  # pyttsx3 cancels a sentence that finds espeak at any work
             time.sleep(0.0005)
-        engine.save_to_file(text, path)
+        engine.save_to_file(text.replace("\0", " ") or " ", path)  # it refuses no text, and stops at a null
         engine.runAndWait()
         if not endings.get() or not endings.empty():
             return

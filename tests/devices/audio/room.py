@@ -78,6 +78,9 @@ class Room:
         )
         threading.Thread(target=self._record, args=[self._recorder.stdout], daemon=True).start()
 
+    def stop_recording(self):
+        self._recorder.terminate()
+
     def unplug(self):
         for process in (self._recorder, self.server):
             process.terminate()

@@ -73,6 +73,16 @@ def test_an_emotion_changes_pitch_and_pace_and_a_hung_engine_loses_no_sentence(m
         voice.close()
 
 
+def test_an_empty_sentence_is_silence_and_a_null_cuts_none_short():
+    from companion.config.speech import SpeakingSettings
+    from companion.devices.audio.synthesiser import Synthesiser
+    from companion.messages.speech import Speak
+
+    with closing(Synthesiser(SpeakingSettings())) as voice:
+        empty, odd, plain = (voice.render(Speak(0, text), 8000).result() for text in ("", "a\0b c", "a b c"))
+    assert not empty.any() and len(odd) == pytest.approx(len(plain), rel=0.1)
+
+
 def test_sentences_rendered_back_to_back_are_all_whole():
     from companion.config.speech import SpeakingSettings
     from companion.devices.audio.synthesiser import RENEW_AFTER, Synthesiser
