@@ -19,12 +19,11 @@ T = TypeVar("T")
 TRIAL = 1.0  # seconds without a fault, after which a device is taken to work
 # A card that is back after a gap of these seconds never left. With no gap, a user means to show it again.
 FLICKER = (0.01, 1 / 3)
-BEAT = 0.1  # seconds between a process's heartbeats
 
 
-def next_beat(now: float) -> float:
-    """For a driver that looks ten times a second: with the heartbeat, so that its process wakes once."""
-    return (now // BEAT + 1.001) * BEAT
+def next_beat(now: float, period: float = 0.1) -> float:
+    """On a grid that all the processes and drivers share, so that one waking serves them all."""
+    return (now // period + 1.001) * period
 
 
 def lacks_sensor(device: Device, name: str, kind: str) -> Iterator[tuple[Keys, str]]:

@@ -106,6 +106,7 @@ class Ear:
                 listener = Listener(engine, listener.player)
             self.has_heard |= len(samples) > 0
             self.port.busy = listener.in_utterance
+            self.intake.eager = listener.in_utterance or self.player.take is not None
 
     def _from_file(self, blocks: Iterator[Samples]) -> Iterator[tuple[Samples, float]]:
         while not self._vocabulary and not self._closing.wait(BLOCK):

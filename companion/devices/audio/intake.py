@@ -22,6 +22,8 @@ class Intake:
         self.card = card
         self.port = Port("input", device, block_seconds, self._take, wanted=False, channels=channels)
         self.arrived = threading.Event()
+        self.eager = False
+        """Whether `arrived` is set for every block, and not for a few at a time."""
         self._blocks: deque[tuple[Samples, float]] = deque(maxlen=round(MOST_BEHIND / block_seconds))
         self._resamplers: dict[tuple[int, int], soxr.ResampleStream] = {}
 
@@ -42,7 +44,7 @@ class Intake:
                     break
             rate, channels = form = self.port.rate, first.shape[1]
             if form not in self._resamplers:
-                self._resamplers = {form: soxr.ResampleStream(rate, RATE, channels, quality="MQ")}
+                self._resamplers = {form: soxr.ResampleStream(rate, RATE, channels, quality="LQ")}
             yield self._resamplers[form].resample_chunk(np.concatenate(blocks)), ends
 
     def close(self) -> None:
@@ -51,5 +53,5 @@ class Intake:
 
     def _take(self, block: Samples, ends: float) -> None:
         self._blocks.append((block.copy(), ends))
-        if self.port.busy or len(self._blocks) * self.port.block_seconds >= IDLE_BITE:
+        if self.eager or len(self._blocks) * self.port.block_seconds >= IDLE_BITE:
             self.arrived.set()
