@@ -16,6 +16,7 @@ from typing import Any
 
 from companion.config.launch import Launch
 from companion.config.plugin import describe_error
+from companion.devices.driver import next_beat
 from companion.messages import Event
 from companion.messages.wire import (
     Alive,
@@ -63,11 +64,6 @@ class Brief:
     """The one whose `live` it runs."""
     errand: Any
     """What else a guest's process must know."""
-
-
-def next_beat(now: float, period: float) -> float:
-    """On a grid that all the processes share, so that whoever listens wakes once for all of them."""
-    return (now // period + 1.001) * period
 
 
 class Child:

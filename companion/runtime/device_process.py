@@ -6,10 +6,11 @@ from typing import Any
 
 import msgspec
 
+from companion.devices.driver import next_beat
 from companion.devices.rack import Rack
 from companion.messages import Command, Payload, Reading, revive
 from companion.messages.wire import Feed, Moved, Orders, Report
-from companion.runtime.child import ALIVE_PERIOD, Child, next_beat
+from companion.runtime.child import ALIVE_PERIOD, Child
 from companion.runtime.floodgate import Floodgate
 from companion.runtime.link import Link
 

@@ -5,7 +5,6 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
-from functools import lru_cache
 
 import numpy as np
 
@@ -26,10 +25,7 @@ BLOCK = 0.06  # seconds
 RETRY = 2.0  # seconds between looks for a missing model
 
 
-@lru_cache(1)
-def _unknown_words(vocabulary: Vocabulary | None, engine: Engine | None) -> str:
-    if not vocabulary or not engine:
-        return ""
+def _unknown_words(vocabulary: Vocabulary, engine: Engine) -> str:
     if unheard := [name for name, ways in vocabulary.phrases.items() if not any(map(engine.knows, ways))]:
         return f"the model lacks the words of {', '.join(unheard)}. Add synonyms to hearing.phrases."
     return ""
@@ -47,6 +43,7 @@ class Ear:
         self._vocabulary: Vocabulary | None = None
         self._engine: Engine | None = None
         self._engine_trouble = ""
+        self._lacking: str | None = None
         self._closing = threading.Event()
         self._crash: Future[None] = Future()
         if not self._file:
@@ -60,7 +57,7 @@ class Ear:
         return self.port.busy
 
     def listen(self, vocabulary: Vocabulary | None) -> None:
-        self._vocabulary = vocabulary
+        self._vocabulary, self._lacking = vocabulary, None
         self.check()
         self.intake.arrived.set()
 
@@ -70,14 +67,15 @@ class Ear:
             self._crash.result()
         vocabulary, engine = self._vocabulary, self._engine
         self.intake.want(bool(vocabulary and engine))
-        return self._engine_trouble or self.port.trouble or _unknown_words(vocabulary, engine)
+        if vocabulary and engine and self._lacking is None:
+            self._lacking = _unknown_words(vocabulary, engine)
+        return self._engine_trouble or self.port.trouble or self._lacking or ""
 
     def close(self) -> None:
         self._closing.set()
         self.intake.arrived.set()
         self._thread.join(1)
         self.intake.close()
-        _unknown_words.cache_clear()  # which holds the model
 
     def _live(self) -> None:
         try:

@@ -6,7 +6,7 @@ import pytest
 from companion import BadInput
 from companion.config.speech import HearingSettings
 from companion.models.phrases import Vocabulary
-from tests.devices.audio.room import HELLO, THANKS, korean_model, recorded
+from tests.devices.audio.room import HELLO, THANKS, korean_model, recorded, wait_until
 
 pytestmark = pytest.mark.full
 
@@ -38,6 +38,18 @@ def test_a_file_is_heard_at_any_rate_and_on_any_channel(in_korean, tmp_path, rat
 def test_vosk_ignores_read_speech_and_survives_phrases_that_it_cannot_spell(in_korean, data, tmp_path):
     assert [phrase for path in (data / "senses/speech").glob("*.wav") for phrase in in_korean(path)] == []
     assert in_korean(recorded(HELLO, tmp_path / "said.wav"), ["zzzqqq"]) == []
+
+
+def test_a_phrase_that_the_model_cannot_spell_is_a_fault_for_as_long_as_it_is_wanted(tmp_path):
+    from companion.devices.audio.ear import Ear
+    from companion.devices.driver import World
+
+    settings = HearingSettings(model=korean_model(), file=recorded(HELLO, tmp_path / "said.wav"))
+    with closing(Ear(settings, World())) as ear:
+        ear.listen(Vocabulary(settings, [HELLO, "zzzqqq"]))
+        assert "lacks the words of zzzqqq" in wait_until(ear.check)
+        ear.listen(Vocabulary(settings, [HELLO]))
+        assert ear.check() == ""
 
 
 def test_a_file_that_is_no_sound_is_refused(cli, tmp_path):
