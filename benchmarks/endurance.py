@@ -13,12 +13,12 @@ import psutil
 from msgspec.json import encode
 
 from benchmarks.launching import running
+from benchmarks.random_life import random_life
 from benchmarks.rest import cpu_seconds
 from companion.assembly import assemble
 from companion.config.launch import Launch
 from companion.config.profile import load_profile
 from companion.evaluation.carer import DAY, Carer
-from companion.evaluation.random_life import random_life
 from companion.simulation.simulation import START, Simulation
 
 PARTS = 6

@@ -2,9 +2,9 @@
 
 import time
 
+from benchmarks.random_life import random_life
 from benchmarks.reaction import companion_delays, summary
 from companion import simulate
-from companion.evaluation.random_life import random_life
 
 PEOPLE = [
     (0, f"person.{name}.{fact}", value)

@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from companion.evaluation.conduct import live
+from benchmarks.conduct import live
 
 HOURS = 8
 METHODS = ("ganglia", "priority")

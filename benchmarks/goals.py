@@ -5,8 +5,8 @@ import sys
 import numpy as np
 
 from benchmarks.needs import data
+from benchmarks.trips import Course, reachable_poses
 from companion.config.occupancy import read_map
-from companion.evaluation.trips import Course, reachable_poses
 from companion.models.navigation.chassis import Chassis
 from companion.models.navigation.floor import Floor
 from companion.models.navigation.planning import Planner

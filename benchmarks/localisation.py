@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from benchmarks.laser_log import position_errors
 from benchmarks.needs import data
-from companion.evaluation.laser_log import position_errors
 
 TESTS = {"map_even_scans": slice(1, None, 2), "map_first_half": slice(455, None)}
 

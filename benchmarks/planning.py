@@ -9,11 +9,11 @@ from scipy.sparse.csgraph import dijkstra
 
 from benchmarks.costs import timed
 from benchmarks.needs import data
+from benchmarks.trips import reachable_poses
 from companion.assembly import assemble
 from companion.config.launch import Launch
 from companion.config.occupancy import read_map
 from companion.config.profile import load_profile
-from companion.evaluation.trips import reachable_poses
 from companion.models.navigation.chassis import Chassis
 from companion.models.navigation.floor import Floor
 from companion.models.navigation.journey import NoRoute

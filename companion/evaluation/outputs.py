@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.problems import BadInput
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
@@ -37,4 +37,4 @@ def write_choices(path: Path, header: Sequence[str], rows: Iterable[Iterable[obj
 
 def as_cell(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS) else value

@@ -8,10 +8,9 @@ from typing import TextIO
 
 import msgspec
 
+from companion.evaluation.outputs import as_cell
 from companion.problems import BadInput
 from companion.studies.measures import Row
-
-FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def cell(value: object) -> object:
@@ -19,8 +18,7 @@ def cell(value: object) -> object:
         return int(value)
     if value is None or isinstance(value, int | float):
         return value
-    text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
-    return f"'{text}" if text.lstrip().startswith(FORMULA_SIGNS) else text
+    return as_cell(value if isinstance(value, str) else msgspec.json.encode(value).decode())
 
 
 def check_replaceable(path: Path, beginning: str) -> None:

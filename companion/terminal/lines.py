@@ -3,9 +3,9 @@
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import msgspec
 
@@ -48,6 +48,14 @@ def printer(
     return show
 
 
+def beginnings(stream: TextIO) -> Iterator[str]:
+    """Each line, cut well past the longest that can be valid. Its rest must not pass for another line."""
+    while line := stream.readline(2 * LONGEST_TEXT):
+        yield line
+        while line and not line.endswith("\n"):
+            line = stream.readline(2 * LONGEST_TEXT)
+
+
 def read_lines(supervisor: "Supervisor") -> None:
     """Pass lines of `SENSOR VALUE` to the mocks, from a thread, until standard input ends."""
     from companion.runtime.system import keep_running_in_background
@@ -55,7 +63,7 @@ def read_lines(supervisor: "Supervisor") -> None:
     def read() -> None:
         # A stream of our own: Python cannot exit while a thread holds the lock of sys.stdin.
         with suppress(OSError), open(0, encoding="utf-8-sig", errors="replace", closefd=False) as lines:
-            for number, line in enumerate(iter(lambda: lines.readline(2 * LONGEST_TEXT), ""), start=1):
+            for number, line in enumerate(beginnings(lines), start=1):
                 while supervisor.feeder.swamped:
                     time.sleep(0.001)
                 try:

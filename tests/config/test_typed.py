@@ -1,5 +1,6 @@
 """What people type on the command line, on standard input, and into TOML."""
 
+import io
 from datetime import date, datetime
 
 import pytest
@@ -9,6 +10,7 @@ from companion.assembly import assemble
 from companion.config.launch import parse_start
 from companion.config.profile import as_layers, load_profile
 from companion.config.scenario import parse_line
+from companion.terminal.lines import beginnings
 
 DAY = date(2025, 6, 2)
 
@@ -58,6 +60,12 @@ def test_a_line_may_part_its_sensor_and_value_with_any_usual_sign():
     for line in ("touch.head 1", "Touch.Head = on\r\n", "touch.head,1", " touch.head: TRUE", "touch.head\t1"):
         assert parse_line(cues, line)[0][1:3] == ("touch.head", True)
     assert parse_line(cues, 'speech "well, cafe\u0301: yes"')[0].value == "well, café: yes"
+
+
+def test_the_rest_of_an_overlong_line_is_no_line_of_its_own():
+    overlong = "speech ".ljust(4000, "a")
+    typed = io.StringIO(f"{overlong}wizard.stop 0\ntouch.head 1")
+    assert list(beginnings(typed)) == [overlong, "touch.head 1"]
 
 
 @pytest.mark.parametrize(

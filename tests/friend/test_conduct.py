@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.evaluation.conduct import Watcher, live
+from benchmarks.conduct import Watcher, live
 
 pytest_plugins = ["companion.testing"]
 pytestmark = pytest.mark.friend

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.tree import Action, Input, Output, Status, load_tree
+from companion.tree import Action, Context, Input, Output, Status, load_tree
 
 OK = "<AlwaysSuccess/>"
 
@@ -168,3 +168,37 @@ def test_the_tree_to_run_is_the_one_named_or_the_only_one(tmp_path, refusal):
     assert 'Add main_tree_to_execute="A"' in refusal(path)
     path.write_text(f"<root><BehaviorTree>{OK}</BehaviorTree></root>")
     assert 'BTCPP_format="4"' in load_tree(path).warnings[0].message
+
+
+GROOT_TREE = """<?xml version="1.0" encoding="UTF-8"?>
+<root BTCPP_format="4"
+      main_tree_to_execute="Main">
+  <BehaviorTree ID="Main"
+                _description="first line&#10;second">
+    <Parallel failure_count="1"
+              success_count="-1">
+      <Script code="n:=2;&#10;word:=&apos;a&apos;"/>
+      <SubTree ID="Part"
+               _autoremap="true"/>
+    </Parallel>
+  </BehaviorTree>
+
+  <BehaviorTree ID="Part">
+    <ScriptCondition name="is it small?"
+                     code="n &lt; 3 &amp;&amp; word == &apos;a&apos;"/>
+  </BehaviorTree>
+
+  <!-- Description of Node Models (used by Groot) -->
+  <TreeNodesModel>
+    <SubTree ID="Part"
+             editable="true"/>
+  </TreeNodesModel>
+
+</root>
+"""
+
+
+def test_a_tree_laid_out_as_groot2_saves_it_runs(tmp_path):
+    (path := tmp_path / "saved.xml").write_text(GROOT_TREE, newline="\r\n")
+    blueprint = load_tree(path)
+    assert (blueprint.build(Context()).tick(), blueprint.warnings) == (Status.SUCCESS, [])

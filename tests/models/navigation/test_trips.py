@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.laser_log import position_errors
+from benchmarks.trips import Course, Trip, reachable_poses
 from companion.config.occupancy import OccupancyMap, read_map
-from companion.evaluation.laser_log import position_errors
-from companion.evaluation.trips import Course, Trip, reachable_poses
 from companion.models.navigation.chassis import Chassis
 from companion.models.navigation.floor import FAR, Floor
 from companion.models.navigation.geometry import Pose, Sweep

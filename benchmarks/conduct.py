@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from benchmarks.random_life import random_life
 from companion.assembly import assemble
 from companion.brain.body import Claim
 from companion.brain.brain import Brain, Step
 from companion.config.launch import Launch
 from companion.config.profile import Overrides, load_profile
-from companion.evaluation.random_life import random_life
 from companion.messages import Reading
 from companion.messages.care import Request
 from companion.messages.errands import Delivered
