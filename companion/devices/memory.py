@@ -10,13 +10,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from companion.devices.driver import Driver, Surroundings
+from companion.devices.driver import Driver, Surroundings, next_beat
 from companion.devices.memory_file import MemoryFile, sole_use
 from companion.messages import Payload
 from companion.messages.events import Fault, Recovered
 from companion.messages.memory import MEMORY, RECALLED_OFFERS, Recalled, Save, Saved
 
 RETRY_SECONDS = 5.0
+MOST_AT_ONCE = 5  # each waits for the disk, so what piled up while it was full would starve the heartbeat
 
 
 class MemoryOptions(Struct, frozen=True):
@@ -46,7 +47,7 @@ class MemoryKeeper(Driver):
         self._failing = self._resumed = False
 
     def joined(self, now: float) -> None:
-        self.step(now)
+        self._save(len(self._waiting))
         memories = self.file.read(RECALLED_OFFERS)
         self.publish(MEMORY, Recalled(memories, secrets.token_hex(8), self._resumed, self._card))
         self._resumed = True
@@ -57,20 +58,25 @@ class MemoryKeeper(Driver):
             self._card = order.card or self._card
 
     def step(self, now: float) -> float:
-        while self._waiting:
+        self._save(min(len(self._waiting), MOST_AT_ONCE))
+        if self._failing:
+            return now + RETRY_SECONDS
+        return next_beat(now) if self._waiting else math.inf
+
+    def close(self) -> None:
+        with self._closing:
+            self._save(len(self._waiting))
+
+    def _save(self, count: int) -> None:
+        for _ in range(count):
             try:
                 self.file.write(self._waiting[0].memories, self._waiting[0].ticket)
             except sqlite3.Error as error:
                 if not self._failing:
                     self.report(Fault(sensor=MEMORY, reason=f"{self.file.path} cannot be saved: {error}"))
                 self._failing = True
-                return now + RETRY_SECONDS
+                return
             if self._failing:
                 self.report(Recovered(sensor=MEMORY, reason="it is saved"))
             self._failing = False
             self.publish(MEMORY, Saved(self._waiting.popleft().ticket))
-        return math.inf
-
-    def close(self) -> None:
-        with self._closing:
-            self.step(0.0)

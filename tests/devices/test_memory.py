@@ -15,7 +15,9 @@ from companion.config.launch import Launch
 from companion.config.profile import load_profile
 from companion.devices.memory_export import read_export, to_json
 from companion.devices.memory_file import MemoryFile, replace_memory
+from companion.messages.memory import Memories, Save
 from companion.simulation.simulation import START, Simulation
+from tests.bodies.rig import Rig
 
 pytestmark = pytest.mark.mini
 
@@ -110,6 +112,17 @@ def test_an_offer_waits_while_the_disk_refuses_it(tmp_path):
         run_sql(tmp_path / "mini.sqlite", "DROP TRIGGER jam")
         assert [each.event for each in mini.advance(70)] == ["recovered", "offer"]
     assert len(remembered(tmp_path).offers) == 1
+
+
+def test_what_piled_up_is_saved_in_order_and_a_little_at_a_time():
+    tickets = [str(number) for number in range(100)]
+    with Rig("mini", "memory") as rig:
+        for ticket in tickets:
+            rig.driver.command(0, "memory", Save(ticket, Memories("someone", START, {})))
+        rig.order("memory", Save("last", Memories("someone", START, {})))
+        assert len(rig.readings) < 10
+        rig.skip(5)
+    assert [saved.ticket for saved in rig.values("memory")[1:]] == [*tickets, "last"]
 
 
 def test_the_same_run_twice_adds_its_offers_twice(tmp_path):
