@@ -10,7 +10,7 @@ function talk({ cues, phrases }, act) {
   return h(
     "div",
     { class: "talk" },
-    entry({ label: "Talk to it", placeholder: "Talk to it…", button: "Talk" }, say),
+    entry({ label: "Talk to it", placeholder: phrases.length ? "Type a phrase that it knows…" : "Talk to it…", button: "Talk" }, say),
     h("div", { class: "chips" }, phrases.map((phrase) => chip(`“${phrase}”`, () => say(phrase)))),
   );
 }
