@@ -30,7 +30,7 @@ class Assembly:
     """Of each faculty that the tree uses."""
     cues: Cues
 
-    def scenario(self, scenario: str | Path | Rows | None) -> list[Cue]:
+    def scenario(self, scenario: str | Path | Rows | None) -> Iterable[Cue]:
         """With None, the profile's example, if it has one that this body can play."""
         if scenario is None and self._moves_for_real():
             return []  # nobody asked for it, and made-up readings would set real motors going

@@ -1,7 +1,7 @@
 """The companions that one command names, and which of them each option and row is for."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -39,7 +39,7 @@ class Group:
             values if len(self.members) == 1 else {f"{robot}/{name}": each for name, each in values.items()}
         )
 
-    def scenario(self, scenario: str | Path | Rows | None) -> list[Cue]:
+    def scenario(self, scenario: str | Path | Rows | None) -> Iterable[Cue]:
         """With None, each robot's own example."""
         if scenario is not None:
             return load_scenario(scenario, *self.cues)

@@ -1,9 +1,10 @@
 """Scenarios: what happens to the mock sensors, and when."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import lru_cache, partial
-from operator import attrgetter
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +28,21 @@ class Cue(NamedTuple):
     device: str | None
     holds: bool
     robot: str
+
+
+class Scenario:
+    """Cues in order of time. Rows that differ only in their time share the rest, so each takes 16 bytes."""
+
+    def __init__(self, times: Sequence[float], meanings: Sequence[Sequence[Cue]]) -> None:
+        if any(later < earlier for earlier, later in pairwise(times)):
+            order = sorted(range(len(times)), key=times.__getitem__)
+            times, meanings = [times[row] for row in order], [meanings[row] for row in order]
+        self._times, self._meanings = array("d", times), meanings
+
+    def __iter__(self) -> Iterator[Cue]:
+        for time, cues in zip(self._times, self._meanings, strict=True):
+            for cue in cues:
+                yield Cue(time, *cue[1:])
 
 
 class Cues:
@@ -101,25 +117,25 @@ def parse_line(robots: Sequence[Cues], line: str) -> list[Cue]:
     return address(robots, 0.0, name, re.sub(r'^"([^"]*)"$', r"\1", text.strip()))
 
 
-def load_scenario(scenario: str | Path | Rows, *robots: Cues) -> list[Cue]:
+def load_scenario(scenario: str | Path | Rows, *robots: Cues) -> Scenario:
     """A table's file, or rows of (time, sensor, value), in order of time."""
     table = read_table(Path(scenario), COLUMNS) if isinstance(scenario, str | Path) else _as_table(scenario)
     meanings = lru_cache(1024)(partial(address, robots, 0.0, decimal_comma=table.has_decimal_comma("value")))
-    rows = []
-    problems = []
-    cells = (table.seconds("time"), table.columns["sensor"], table.columns["value"])
-    for line, time, name, text in zip(table.lines, *cells, strict=True):
+    rows, problems, times = [], [], table.seconds("time")
+    for line, time, name, text in zip(
+        table.lines, times, table.columns["sensor"], table.columns["value"], strict=True
+    ):
         try:
             if not 0 <= time <= LATEST:
                 raise ValueError(f"the time {time:g} is not between 0 and ten years. Count from the start.")
-            rows += [Cue(time, *cue[1:]) for cue in meanings(name, text)]
+            rows.append(meanings(name, text))
         except ValueError as error:
             problems.append(Problem(table.path, line, str(error)))
             if len(problems) == MOST_PROBLEMS:
                 break
     if problems:
         raise BadInput(*problems)
-    return sorted(rows, key=attrgetter("time"))
+    return Scenario(times, rows)
 
 
 def _as_table(rows: Rows) -> Table:

@@ -4,7 +4,7 @@ import math
 
 from companion.brain.faculty import Uses
 from companion.brain.gaze import Gaze
-from companion.models.people.person import SIGHTINGS_TO_BELIEVE, Person
+from companion.models.people.person import Person
 from companion.nodes.kinds import Action
 from companion.tree import Input, Status
 
@@ -59,8 +59,7 @@ class SearchForPerson(Action):
         gaze.look_at(person)
         if tracker.in_view(person):
             return Status.SUCCESS
-        # A voice is no radio if its face was seen before, or would not show from here anyway.
-        credible = person.sightings >= SIGHTINGS_TO_BELIEVE or not tracker.view.covers(person.bearing)
+        credible = person.is_no_radio(now) or not tracker.view.covers(person.bearing)
         if person is not self.sought or (credible and tracker.speaking(person)):
             self.sought, self.hopeless = person, max(now, gaze.head.plan.arrives) + self.seconds
         if self.context.reached(self.hopeless):

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
+from itertools import groupby, takewhile
+from operator import attrgetter
 from typing import Self
 
 from companion.assembly import Assembly
@@ -73,11 +75,9 @@ class Simulation:
 
     def play(self, scenario: Iterable[Cue]) -> Iterator[Event]:
         """Feed each row at its time. What the last rows bring about comes with the next `advance`."""
-        rows = deque(scenario)
-        while rows:
-            yield from self._advance(rows[0].time, inclusive=False)
-            while rows and rows[0].time <= self.now:
-                self._feed([rows.popleft()])
+        for time, rows in groupby(scenario, attrgetter("time")):
+            yield from self._advance(time, inclusive=False)
+            self._feed(rows)
 
     def run(
         self,
@@ -99,7 +99,7 @@ class Simulation:
             yield life.tally.finished(self.now, life.name)
 
     def _live(self, scenario: Iterable[Cue], duration: float | None) -> Iterator[Event]:
-        yield from self.play(cue for cue in scenario if duration is None or cue.time <= duration)
+        yield from self.play(takewhile(lambda cue: duration is None or cue.time <= duration, scenario))
         yield from self.advance(self.now if duration is None else duration)
         latest = self.now + LONGEST_AFTERMATH
         while duration is None and any(life.busy(self.now) for life in self._lives) and self.now < latest:

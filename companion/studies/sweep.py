@@ -111,7 +111,7 @@ def _planned(sweep: Sweep) -> Iterator[Run]:
             code_prints(each.profile, each.blueprint) | device_prints(each.profile) for each in group.members
         ]
         for scenario in sweep.scenarios:
-            cues = group.scenario(scenario)
+            cues = list(group.scenario(scenario))
             causes = (__version__, sweep.profiles, read.files, code, condition, settings, sweep.robot, cues)
             stem = hashlib.sha256(encode((*causes, sweep.duration, sweep.start))).hexdigest()
             facts = {"condition": condition} | {key: _as_cell(text) for key, text in chosen.items()}

@@ -100,6 +100,34 @@ def test_if_nobody_is_where_the_voice_was_it_goes_back():
     assert life.states[-3:] == ["engaged", "searching", "engaged"]
 
 
+def with_back_turned(name, bearing):
+    rows = [(0, "person.Far.distance", 12), (0, f"person.{name}.looking_at", "Far")]
+    return [*seated(**{name: bearing, "Far": bearing}), *rows]
+
+
+@pytest.mark.parametrize("bearing", [-10, -90])
+def test_somebody_whose_face_never_shows_is_looked_at_for_each_of_their_replies(bearing):
+    turns = [
+        row for at in (1, 9, 17, 25) for row in (*speaks("Ana", at, at + 3), *speaks("Ben", at + 4, at + 7))
+    ]
+    life = Life([*seated(Ana=30), *with_back_turned("Ben", bearing), *turns], 32, traced=False)
+    for began in (5, 13, 21, 29):
+        assert life.looked_at(began, began + 1) == life.looked_at(began, began + 3) == ["Ben"]
+
+
+@pytest.mark.parametrize(("ana_stops", "ignored_from"), [(4, 38), (2, 8)], ids=["as a reply", "by itself"])
+def test_a_radio_that_comes_on_does_not_keep_the_head(ana_stops, ignored_from):
+    rows = [
+        *seated(Ana=30),
+        *with_back_turned("Radio", -10),
+        *speaks("Ana", 1, ana_stops),
+        *speaks("Radio", 5),
+    ]
+    life = Life(rows, ignored_from + 10, traced=False)
+    assert life.looks[-1][0] < ignored_from
+    assert life.looked_at(5) == ["Radio", "Ana"]
+
+
 def test_a_silent_person_out_of_view_is_not_known():
     life = Life([*seated(Ana=0, Ben=110), *speaks("Ana", 0)], 15)
     assert (life.looked_at(0), life.board.get("people")) == (["Ana"], 1)

@@ -23,6 +23,7 @@ SPEED_SMOOTHING_S = 1.0
 SIGHTINGS_TO_BELIEVE = 2
 NEW_UTTERANCE_S = 1.5
 MOST_SEARCHES = 2
+LONGEST_REPLY_S = 30.0
 READINGS_TO_RENAME = 3
 
 
@@ -68,6 +69,7 @@ class Person:
         self.searches = 0
         self.believed = False  # one frame's face, or a cough, is not yet a person
         self.noticed_at = now
+        self.replied_at = -inf  # when their turn began, if somebody with a face had just finished
         self.looked_at, self.quiet_before_s = -inf, inf
         self.seen_at = self.heard_at = self.voice_began_at = self.spoke_at = self.turn_began_at = -inf
 
@@ -84,6 +86,10 @@ class Person:
         """Metres forward and to the left."""
         angle, distance = radians(self.across.value), self.distance
         return distance * cos(angle), distance * sin(angle)
+
+    def is_no_radio(self, now: float) -> bool:
+        """A voice may have its back turned: if its face was once seen, or while it answers somebody."""
+        return self.sightings >= SIGHTINGS_TO_BELIEVE or now - self.replied_at < LONGEST_REPLY_S
 
     def drift(self, dt: float) -> None:
         """Expect them where they would be after this long."""
@@ -123,7 +129,7 @@ class Person:
         if self.name is None or self._other_names >= READINGS_TO_RENAME:
             self.name, self._other_names = name, 0
 
-    def hear(self, now: float, settings: Perception) -> None:
+    def hear(self, now: float, settings: Perception, *, answers: bool) -> None:
         if now - self.heard_at > settings.voice_hold_s + 1e-6:
             self.voice_began_at = now
         self.heard_at = now
@@ -132,8 +138,8 @@ class Person:
         fresh = now - self.spoke_at > NEW_UTTERANCE_S
         if fresh:
             self.turn_began_at, self.quiet_before_s = now, now - self.spoke_at
-        # Somebody once seen may have turned their back. A voice that never had a face is likely a radio.
-        if self.sightings >= SIGHTINGS_TO_BELIEVE or (fresh and self.searches < MOST_SEARCHES):
+            self.replied_at = now if answers else -inf
+        if self.is_no_radio(now) or (fresh and self.searches < MOST_SEARCHES):
             self.absent, self.unseen_s = False, 0.0
         self.believed = True
         self.spoke_at = self.noticed_at = now

@@ -28,6 +28,7 @@ LONGEST_FRAME_S = 0.25
 BLURRING_TURN = 40.0  # degrees a second
 STILL_LIPS = 0.5
 TALKER_ADVANTAGE = 2.0
+REPLY_S = 2.0  # from one person's last word until the next is taken to be speaking
 
 
 class View(NamedTuple):
@@ -141,11 +142,16 @@ class Tracker:
                 person.across.correct(wrap(voice.bearing - person.across.value), VOICE_ERROR)
                 person.across.rate = 0.0  # too rough a measure to tell a speed
                 person.call(voice.name)
-            person.hear(now, self.settings)
+            person.hear(now, self.settings, answers=not person.sightings and self._turn_is_open())
             if voice.bearing is None:  # one microphone's voice is one person's
                 for other in self.people:
                     if other is not person:
                         other.fall_silent(now - self.settings.voice_hold_s)
+
+    def _turn_is_open(self) -> bool:
+        """Whether somebody with a face has just finished speaking, and no other has begun."""
+        last_word = max((person.spoke_at for person in self.people if person.sightings), default=-inf)
+        return self.settings.voice_hold_s < self.now - last_word <= REPLY_S
 
     def _crowded(self, person: Person) -> bool:
         """Whether their voice may be a neighbour's, which would drag them to the neighbour's seat."""
