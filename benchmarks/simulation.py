@@ -1,44 +1,107 @@
-"""A busy hour of the pet, and ten, through the command: speed against life, and peak memory."""
+"""How many times faster than life `companion simulate` is, in CPU time, and its peak memory.
 
-import os
-import random
-import subprocess
+Each life runs at its usual length and at ten times that. Arguments such as `friend` choose profiles.
+"""
+
+import csv
+import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
+from random import Random
 
+from benchmarks.costs import cost
 from benchmarks.launching import COMPANION
 
+MINUTE, HOUR = 60, 3600
 SWITCHES = ["touch.head", "touch.back", "touch.whiskers", "touch.left_ear", "touch.right_ear", "imu.moved"]
+CARDS = ["pizza", "milk", "book", "broccoli"]
 
 
-def busy(seconds):
-    """A stimulus each second on average, held for up to three."""
-    chance, now = random.Random(seconds), 0.0
-    yield "time,sensor,value"
-    while (now := now + chance.expovariate(1)) < seconds:
-        sensor = chance.choice(SWITCHES)
-        yield f"{now:.3f},{sensor},1\n{now + chance.uniform(0.1, 3):.3f},{sensor},0"
+def times(random, seconds, apart):
+    now = 0.0
+    while (now := now + random.expovariate(1 / apart)) < seconds:
+        yield round(now, 3)
 
 
-def measure(*arguments):
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        [*COMPANION, "simulate", "--json", *map(str, arguments)], stdout=subprocess.DEVNULL
-    )
-    _, process.returncode, usage = os.wait4(process.pid, 0)
-    assert process.returncode == 0
-    return time.perf_counter() - began, usage.ru_maxrss / 1000
+def touches(random, seconds, apart=1):
+    for now in times(random, seconds, apart):
+        yield now, (sensor := random.choice(SWITCHES)), 1
+        yield round(now + random.uniform(0.1, 3), 3), sensor, 0
+
+
+def cards(random, seconds, apart=10):
+    for now in times(random, seconds, apart):
+        yield from ((now, "rfid", random.choice(CARDS)), (now + 1, "rfid", ""))
+
+
+def talk(random, seconds, people=3):
+    """All are in view, which is the dearest case. They take turns, and mostly watch the speaker."""
+    names, now = [f"P{number}" for number in range(people)], 1.0
+    for seat, name in enumerate(names):
+        yield 0, f"person.{name}.bearing", 80 * seat / (people - 1) - 40
+        yield 0, f"person.{name}.distance", round(random.uniform(1.2, 3), 1)
+    while now < seconds:
+        speaker, ends = random.choice(names), round(now + random.uniform(2, 8), 1)
+        yield now, f"person.{speaker}.speaking", 1
+        for name in names:
+            watches = name != speaker and random.random() < 0.7
+            yield now, f"person.{name}.looking_at", speaker if watches else "robot"
+        yield ends, f"person.{speaker}.speaking", 0
+        now = ends + 0.5
+
+
+def errands(random, seconds):
+    """A new one as soon as the last is over, so that it nearly always drives."""
+    for number, now in enumerate(range(0, seconds, 100)):
+        yield now, "activity", ("tea", "laptop")[number % 2]
+
+
+def one_quiet_person(random, seconds):
+    yield 0, "person.Ana.bearing", 10
+
+
+SOCIETY = talk, partial(touches, apart=15), partial(cards, apart=30)
+# The profile, its life, the usual seconds of that, and what happens.
+LIVES = [
+    ("pet", "a touch a second", HOUR, [touches]),
+    ("mini", "a card every 10 s", HOUR, [cards]),
+    ("gaze", "three talk", 4 * MINUTE, [talk]),
+    ("gaze", "ten talk", 3 * MINUTE, [partial(talk, people=10)]),
+    ("gaze", "one quiet person", 10 * MINUTE, [one_quiet_person]),
+    ("lara", "errands", 5 * MINUTE, [errands]),
+    ("friend", "three talk, touch and feed it", 4 * MINUTE, SOCIETY),
+    ("friend", "errands among three who talk", 3 * MINUTE, [talk, errands]),
+    ("friend", "one quiet person", 5 * MINUTE, [one_quiet_person]),
+    *((profile, "alone", 24 * HOUR, []) for profile in ("pet", "mini", "lara")),
+    *((profile, "alone", HOUR, []) for profile in ("gaze", "friend")),
+]
+
+
+def measure(profile, seconds, happenings):
+    with tempfile.TemporaryDirectory() as folder:
+        with (scenario := Path(folder, "life.csv")).open("w", newline="") as file:
+            table = csv.writer(file)
+            table.writerows([("time", "sensor", "value"), (0, "wizard.stop", 0)])
+            for happening in happenings:
+                table.writerows(happening(Random(seconds), seconds))
+        return cost(
+            [*COMPANION, "simulate", profile, "--json", "--scenario", scenario, "--duration", seconds]
+        )
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        for hours in (1, 10):
-            (scenario := Path(folder, "busy.csv")).write_text("\n".join(busy(seconds := hours * 3600)))
-            for condition in ([], ["--condition", "paper"], ["--condition", "queue"]):
-                took, memory = measure("pet", "--scenario", scenario, "--duration", seconds, *condition)
-                name = condition[1] if condition else "default"
-                print(f"{hours:2} busy h, {name:8}{seconds / took:8.0f} x life, {memory:.0f} MB")
+    print("| profile | life | hours | CPU, s | x life | ten times as long | x life | without start-up | MB |")
+    for profile, life, seconds, happenings in LIVES:
+        if profile in (sys.argv[1:] or [profile]):
+            usual, long = (measure(profile, size * seconds, happenings) for size in (1, 10))
+            steady = 9 * seconds / max(long.seconds - usual.seconds, 0.01)
+            cells = (
+                f"{seconds / HOUR:.2g} | {usual.seconds:.1f} | {seconds / usual.seconds:,.0f}",
+                f"{long.seconds:.1f} | {10 * seconds / long.seconds:,.0f} | {steady:,.0f}",
+                f"{usual.megabytes:.0f}, {long.megabytes:.0f}",
+            )
+            print(f"| {profile} | {life} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ class Head:
         if self._lent:
             self._lent = {joint: until for joint, until in self._lent.items() if until > now}
         for axis, joint, order in self.plan.aim(now, bearing, elevation, eyes_only, lean):
-            if any(self._in_other_hands(each) for each in self.joints if each.endswith(axis.name)):
+            if self._in_other_hands(f"neck_{axis.name}") or self._in_other_hands(f"eye_{axis.name}"):
                 axis.forget()
             else:
                 self.brain.body.hold(joint, order, self)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from numbers import Real
 
 from companion.brain.arbitration import Arbitration
 from companion.brain.faculty import Uses
@@ -12,6 +11,7 @@ from companion.models.selection.ganglia import compete
 from companion.nodes.kinds import Action, Condition, Control, Decorator
 from companion.problems import Problem
 from companion.tree import Input, Optional, Script, Status, TreeError, Use
+from companion.tree.conversion import NUMBERS
 
 SHARPNESS = 100.0  # log odds for a salience of 1
 
@@ -57,7 +57,7 @@ class Bid(Decorator):
 
     def offer(self) -> float:
         salience = self.salience.run(self.blackboard)
-        if not isinstance(salience, Real) or not math.isfinite(salience):
+        if not isinstance(salience, NUMBERS) or not math.isfinite(salience):
             raise TreeError(
                 f'salience="{self.salience.source}" gave {salience!r:.40}, which is not a number.'
             )

@@ -51,9 +51,7 @@ class Blackboard:
         return self.root, key[1:]
 
     def find(self, key: str) -> Entry | None:
-        if entry := self.entries.get(key):
-            return entry
-        if (entry := self._elsewhere.get(key)) and not entry.removed:
+        if (entry := self.entries.get(key) or self._elsewhere.get(key)) and not entry.removed:
             return entry
         board, name = self.home(key)
         if entry := board.entries.get(name):
@@ -72,7 +70,7 @@ class Blackboard:
         return default if entry is None or entry.value is EMPTY else entry.value
 
     def require(self, key: str) -> Any:
-        entry = self.entries.get(key) or self.find(key)
+        entry = self.find(key)
         if entry is None or entry.value is EMPTY:
             known = self.home(key)[0].values()
             raise TreeError(f'nothing has written the entry "{key}" yet.{suggest(key, known)}')

@@ -1,5 +1,6 @@
 """Poses on the floor, and what a laser sees from them."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from functools import lru_cache
@@ -28,12 +29,13 @@ class Pose(NamedTuple):
 
     @property
     def facing(self) -> Point:
-        return complex(math.cos(self.heading), math.sin(self.heading))
+        return cmath.rect(1.0, self.heading)
 
     def then(self, move: "Pose") -> "Pose":
         """Where a move, given in this pose's own frame, ends."""
-        end = self.point + move.point * self.facing
-        return Pose(end.real, end.imag, wrap(self.heading + move.heading))
+        (x, y, heading), (ahead, left, turn) = self, move
+        cos, sin = math.cos(heading), math.sin(heading)
+        return Pose(x + (ahead * cos - left * sin), y + (ahead * sin + left * cos), wrap(heading + turn))
 
     def move_to(self, other: "Pose") -> "Pose":
         """The move for which `self.then(move) == other`."""
