@@ -95,10 +95,11 @@ def main():
     for profile, life, seconds, happenings in LIVES:
         if profile in (sys.argv[1:] or [profile]):
             usual, long = (measure(profile, size * seconds, happenings) for size in (1, 10))
-            steady = 9 * seconds / max(long.seconds - usual.seconds, 0.01)
+            added = long.seconds - usual.seconds
+            steady = f"{9 * seconds / added:,.0f}" if added > 0.5 else "too quick to tell"
             cells = (
                 f"{seconds / HOUR:.2g} | {usual.seconds:.1f} | {seconds / usual.seconds:,.0f}",
-                f"{long.seconds:.1f} | {10 * seconds / long.seconds:,.0f} | {steady:,.0f}",
+                f"{long.seconds:.1f} | {10 * seconds / long.seconds:,.0f} | {steady}",
                 f"{usual.megabytes:.0f}, {long.megabytes:.0f}",
             )
             print(f"| {profile} | {life} | {' | '.join(cells)} |", flush=True)

@@ -15,7 +15,7 @@ from companion.config.scenario import Cue, Cues, Rows, load_scenario
 from companion.config.sensor import Sensor
 from companion.config.settings import fields_of, to_plain
 from companion.config.shipped import FOLDERS
-from companion.devices.rack import find_driver
+from companion.devices.finding import find_driver
 from companion.messages import descendants
 from companion.nodes.catalogue import catalogue
 from companion.problems import BadInput, Problem, collecting, suggest

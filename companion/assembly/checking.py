@@ -15,7 +15,7 @@ from companion.config.robot import Robot, to_robot
 from companion.config.scenario import parse_line
 from companion.config.settings import fields_of
 from companion.config.shipped import FOLDERS, locate, shipped, visible_files
-from companion.devices.rack import find_driver
+from companion.devices.finding import find_driver
 from companion.nodes.catalogue import catalogue
 from companion.problems import BadInput, Problem, collecting
 from companion.tree import load_tree

@@ -8,7 +8,7 @@ from companion.config.profile import Profile
 from companion.config.settings import fields_of
 from companion.config.shelf import fingerprint, key_of
 from companion.config.text import MEGABYTE
-from companion.devices.rack import find_driver
+from companion.devices.finding import find_driver
 from companion.tree import Blueprint
 
 LARGEST_HASHED = 100 * MEGABYTE  # a long video would hold up the start

@@ -15,7 +15,7 @@ from companion.assembly import known_faculties
 from companion.config.profile import Outline
 from companion.config.robot import Robot
 from companion.config.settings import fields_of, is_settings, to_plain
-from companion.devices.rack import shipped_drivers
+from companion.devices.finding import shipped_drivers
 from companion.nodes.catalogue import catalogue
 
 INTRODUCTION = """# Settings

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from companion.assembly import Assembly
-from companion.devices.rack import find_driver
+from companion.devices.finding import find_driver
 from companion.messages.navigation import WHEELS
 
 USUAL_RADIUS = 0.25  # metres, for a base whose driver gives none

@@ -1,90 +1,18 @@
-"""Finds the drivers that a robot file names, and runs a group of them."""
+"""Runs a group of drivers, each when it is due."""
 
-import inspect
 import math
-import pkgutil
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
-from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
-from types import ModuleType
+from contextlib import ExitStack
 from typing import Any, Self
 
-from companion.config.document import Document, Keys
 from companion.config.launch import Launch
-from companion.config.plugin import load_module
-from companion.config.robot import Robot
-from companion.config.settings import convert, fields_of, find_file
 from companion.devices.driver import Driver, Surroundings
+from companion.devices.finding import find_driver
 from companion.devices.silence import timed
 from companion.messages import Command, Event, Reading
 from companion.messages.motion import Halt, Position
-from companion.problems import BadInput, suggest
 
-SHIPPED = Path(__file__).parent
 SAMPLE_PERIOD = 0.02
-
-
-def _drivers_in(module: ModuleType) -> list[type[Driver]]:
-    return [
-        kind
-        for kind in vars(module).values()
-        if isinstance(kind, type) and Driver in kind.__mro__[1:] and kind.__module__ == module.__name__
-    ]
-
-
-def shipped_drivers() -> dict[str, type[Driver]]:
-    """By the names that robot files give them."""
-    found = {}
-    for module in pkgutil.walk_packages([str(SHIPPED)], f"{__package__}."):
-        with suppress(ImportError, OSError, BadInput):  # a driver's helper may need an extra to be imported
-            for driver in _drivers_in(import_module(module.name)):
-                if not inspect.isabstract(driver):
-                    found[module.name.removeprefix(f"{__package__}.")] = driver
-    return found
-
-
-def find_driver(robot: Robot, document: Document, device: str) -> tuple[type[Driver], Any]:
-    """A device's driver, or its stand-in if the robot file asks for that, and the options for it."""
-    table, keys = robot.devices[device], ("devices", device)
-    driver = _driver_called(table.driver, document, (*keys, "driver"))
-    options: Any = convert(document, (*keys, "options"), driver.Options)
-    if objections := list(driver.objections(table, options)):
-        raise BadInput(*(document.problem((*keys, *place), message) for place, message in objections))
-    if driver.stand_in and (robot.mock if table.mock is None else table.mock):
-        real, driver = driver, _driver_called(driver.stand_in, document, (*keys, "driver"))
-        shared = fields_of(driver.Options).keys() & fields_of(real.Options).keys()
-        options = driver.Options(**{name: getattr(options, name) for name in shared})
-    elif table.mock and not driver.is_mock:
-        raise document.mistake((*keys, "mock"), f'"{table.driver}" has no stand-in. Name another driver.')
-    return driver, options
-
-
-def import_own_drivers(robot: Robot, document: Document) -> None:
-    """A user's driver may declare kinds of reading, which a process must know to receive them."""
-    for name, device in robot.working.items():
-        if not _is_shipped(device.driver):
-            find_driver(robot, document, name)
-
-
-def _is_shipped(driver: str) -> bool:
-    return (SHIPPED / f"{driver.replace('.', '/')}.py").is_file()
-
-
-def _driver_called(name: str, document: Document, keys: Keys) -> type[Driver]:
-    """The one Driver that its module defines."""
-    source: str | Path = name
-    if name.endswith(".py"):
-        source = find_file(document, keys, name)
-    elif _is_shipped(name):
-        source = f"{__package__}.{name}"
-    elif not (name.partition(".")[0].isidentifier() and find_spec(name.partition(".")[0])):
-        raise document.mistake(keys, f'no driver is called "{name}".{suggest(name, shipped_drivers())}')
-    drivers = _drivers_in(load_module(source))
-    if len(drivers) != 1:
-        raise document.mistake(keys, f'"{name}" must define one subclass of Driver, not {len(drivers)}.')
-    return drivers[0]
 
 
 class Rack:

@@ -8,7 +8,7 @@ from companion.assembly import assemble, read_tree
 from companion.assembly.insight import Insight
 from companion.assembly.watchdog import watching
 from companion.brain.brain import Brain
-from companion.devices.rack import import_own_drivers
+from companion.devices.finding import import_own_drivers
 from companion.messages import CLOCK, CLOSING, Reading
 from companion.messages.events import Fault, Notice
 from companion.messages.room import ROOM

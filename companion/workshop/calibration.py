@@ -9,9 +9,10 @@ from typing import Any
 
 from companion.config.launch import Launch
 from companion.config.profile import Profile
+from companion.devices.finding import find_driver
 from companion.devices.pi.mpr121 import Mpr121
 from companion.devices.pi.outputs import LONGEST, SHORTEST, Pulsed
-from companion.devices.rack import Rack, find_driver
+from companion.devices.rack import Rack
 from companion.devices.tether import Unreachable
 from companion.messages.events import Fault
 from companion.problems import BadInput, CouldNotRun, suggest

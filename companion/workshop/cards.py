@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 
 from companion.config.launch import Launch
+from companion.devices.finding import find_driver
 from companion.devices.pi.pn532 import Pn532, card_number
-from companion.devices.rack import Rack, find_driver
+from companion.devices.rack import Rack
 from companion.messages.events import Health
 from companion.problems import BadInput
 from companion.workshop.calibration import opened

@@ -11,7 +11,8 @@ from companion.config.extras import how_to_install
 from companion.config.launch import Launch
 from companion.config.plugin import describe_error
 from companion.config.profile import Profile
-from companion.devices.rack import Rack, find_driver
+from companion.devices.finding import find_driver
+from companion.devices.rack import Rack
 from companion.devices.tether import Unreachable
 from companion.messages.events import Fault
 from companion.problems import BadInput, CouldNotRun

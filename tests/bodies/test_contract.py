@@ -9,7 +9,7 @@ import pytest
 
 from companion import BadInput, Payload, simulate
 from companion.config.profile import load_profile
-from companion.devices.rack import find_driver, shipped_drivers
+from companion.devices.finding import find_driver, shipped_drivers
 from companion.messages.motion import Idle, Play, Release
 from tests.bodies.rig import Rig
 from tests.bodies.rosbridge import START

@@ -66,7 +66,7 @@ def command(
 
 def species_of(profile: "Profile", option: str) -> str:
     from companion.devices.circuit import CircuitOptions
-    from companion.devices.rack import find_driver
+    from companion.devices.finding import find_driver
     from companion.messages.selection import CIRCUIT
 
     if CIRCUIT in profile.robot.working:

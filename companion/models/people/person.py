@@ -95,7 +95,7 @@ class Person:
         """Expect them where they would be after this long."""
         self.across.predict(dt)
         self.away.predict(dt)
-        self.distance = self.away.value if self.away.value > NEAREST else NEAREST
+        self.distance = max(NEAREST, self.away.value)
 
     def see(self, now: float, face: Face, bearing: float, elevation: float, error: float) -> None:
         gap = now - self.seen_at
@@ -105,7 +105,7 @@ class Person:
         else:
             self.across.correct(wrap(bearing - self.across.value), error)
             self.away.correct(face.distance - self.away.value, DISTANCE_ERROR_SHARE * face.distance)
-        self.distance = self.away.value if self.away.value > NEAREST else NEAREST
+        self.distance = max(NEAREST, self.away.value)
         share = 1.0 - exp(-gap / POSE_SMOOTHING_S)
         self.elevation += share * (elevation - self.elevation)
         if face.yaw is None or self.yaw is None:

@@ -83,6 +83,25 @@ def test_a_robot_that_stands_elsewhere_sees_from_there():
     assert abs(face.yaw) < 12
 
 
+def test_the_senses_sleep_in_an_empty_room_and_wake_for_the_next_frame():
+    room = Room()
+    room.rack.step(0.0)
+    assert room.rack.wake == 1.0
+    room.now = 0.42
+    room.set("Ana", bearing=0, speaking=True)
+    assert room.rack.step(0.42)[0] == []
+    assert room.rack.wake == 0.5
+    assert {reading.sensor for reading in room.rack.step(0.5)[0]} == {"faces", "voices"}
+
+
+def test_a_row_or_an_order_brings_no_second_picture_of_one_frame():
+    room = Room(Ana={"bearing": 0, "speaking": True})
+    assert len(room.rack.step(0.0)[0]) == 2
+    room.set("Ana", distance=2)
+    room.rack.joined(0.0)
+    assert room.rack.step(0.0)[0] == []
+
+
 def test_a_full_room_says_so():
     room = Room(**{f"P{number}": {"bearing": number} for number in range(MOST_PEOPLE + 1)})
     room.sense("faces", 0.1)
