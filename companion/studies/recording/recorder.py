@@ -74,8 +74,10 @@ class Recorder:
         if self.failure:
             return
         self._tape.add(topic, time, message)
-        if len(self._tape.waiting) > (MOST_WAITING if self._real_time else BATCH):
-            self._fail("the disk does not keep up") if self._real_time else self.flush()
+        if len(self._tape.waiting) > BATCH and not self._real_time:
+            self.flush()
+        elif len(self._tape.waiting) > MOST_WAITING:
+            self._fail("the disk does not keep up")
 
     def flush(self) -> None:
         try:

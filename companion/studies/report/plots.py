@@ -40,11 +40,11 @@ Panel = tuple[str, float, Callable[["Axes"], None]]
 
 
 def plot_session(page: Page, session: Session) -> None:
-    plot_course(page, session)
+    _plot_course(page, session)
     _plot_sums(page, session)
 
 
-def plot_course(page: Page, session: Session) -> None:
+def _plot_course(page: Page, session: Session) -> None:
     course, end = session.course, session.measures["duration_s"] or 1.0
     unit, units = next((unit, name) for least, unit, name in UNITS if end >= least)
 

@@ -71,7 +71,7 @@ def import_answers(study: Study, path: Path, condition: str | None, *, replace: 
             raise BadInput(*problems)
         for pseudonym in {pseudonym for pseudonym, _ in seen}:
             card = people[pseudonym].card
-            card.tables = sorted({*card.tables, str(path.absolute())})
+            card.tables = sorted({*card.tables, str(path.resolve())})
             save_card(people[pseudonym].folder, card)
     warnings = [*_doubts(table, questions, rows, study.design.scales)]
     if personal:
