@@ -9,7 +9,8 @@ from companion.tree import Status, Tree, Use
 from companion.tree.drawing import cut, label
 
 MOST_NODES = 2000
-LETTERS = {status: status.name[0] for status in Status} | {Status.SKIPPED: "K"}
+# By value, since an enum's member is hashed in Python, and there is one for each node in each sight.
+LETTERS = {status.value: status.name[0] for status in Status} | {Status.SKIPPED.value: "K"}
 
 
 class Insight:
@@ -22,7 +23,10 @@ class Insight:
         brain, tree = self.brain, self.brain.tree
         is_new, self._outlined = tree is not self._outlined, tree
         if is_new or self._statuses[0] != brain.steps:
-            self._statuses = brain.steps, "".join([LETTERS[node.status] for node in tree.nodes[:MOST_NODES]])
+            self._statuses = (
+                brain.steps,
+                "".join([LETTERS[node.status._value_] for node in tree.nodes[:MOST_NODES]]),
+            )
         return Mind(
             tree.states(),
             brain.gauges(now),
