@@ -115,7 +115,7 @@ def subtrees(count: int, calls: int, last: str = "<AlwaysSuccess/>") -> str:
 
 COMMANDS = {
     "scenario.csv": "simulate pet --scenario scenario.csv",
-    "profile.toml": "show profile.toml",
+    "profile.toml": "simulate profile.toml --duration 1",
     "robot.toml": "show pet --robot robot.toml",
     "sentences.toml": "simulate mini --duration 1 --set sentences.file=sentences.toml",
     "tree.xml": "trace tree.xml",
@@ -152,6 +152,7 @@ CASES: dict[str, dict[str, tuple[Maker, str]]] = {
         "lists 1,000,000 deep": (text(TOML, "a = ", ("[", 1_000_000)), "too deeply"),
         "a key of 300,000 parts": (text(TOML, ('"a" .', 300_000), "a = 1"), "too deeply"),
         "extends itself": (text(TOML, 'extends = "profile.toml"'), "circle"),
+        "100,000 unknown tables": (text(TOML, 'extends = "pet"\n', ("[t%d]\n", 100_000)), "no table"),
         "a million empty lines": (text(TOML, ("\n", 1_000_000)), "is missing"),
     },
     "robot.toml": {
@@ -180,6 +181,7 @@ CASES: dict[str, dict[str, tuple[Maker, str]]] = {
             tree('<LoopInt queue="json:', ("[", 10**6), '"><AlwaysSuccess/></LoopInt>'),
             "JSON",
         ),
+        "90,000 mistakes on one line": (tree(("<Nobody/>", 90_000)), "checking stopped"),
         "includes itself": (text('<root><include path="tree.xml"/></root>'), "cycle"),
     },
     "map.yaml": {

@@ -18,7 +18,7 @@ from companion.config.shipped import FOLDERS
 from companion.devices.finding import find_driver
 from companion.messages import descendants
 from companion.nodes.catalogue import catalogue
-from companion.problems import BadInput, Problem, collecting, suggest
+from companion.problems import MOST_PROBLEMS, BadInput, Problem, collecting, suggest
 from companion.tree import Blueprint, load_tree
 
 
@@ -139,7 +139,7 @@ def _settings(profile: Profile, problems: list[Problem]) -> dict[type[Faculty], 
     known = {*fields_of(Outline), *(kind.section for kind in faculties)}
     within = {key: f"{kind.section}.{key}" for kind in faculties for key in fields_of(kind.Settings)}
     for name, value in profile.document.data.items():
-        if name not in known:
+        if name not in known and len(problems) < MOST_PROBLEMS:
             what = "table of settings" if isinstance(value, dict) else "setting"
             mend = f' Did you mean "{within[name]}"?' if name in within else suggest(name, known)
             message = f'no {what} is called "{name}".{mend}'

@@ -117,3 +117,5 @@ def main() -> None:
     except CouldNotRun as error:
         print(error, file=sys.stderr)
         sys.exit(1)
+    except MemoryError:
+        sys.exit("companion: there is not enough memory for this. Split the input, or close other programs.")

@@ -100,12 +100,12 @@ class Document:
                 return
             own = cls([layer := read_layer(path)])
             parents = layer.data.get("extends", [])
-            for parent in parents if isinstance(parents, list) else [parents]:
+            for parent in dict.fromkeys(map(str, parents if isinstance(parents, list) else [parents])):
                 if depth >= MOST_EXTENSIONS:
                     raise own.mistake(
                         ("extends",), f"files extend in a circle, or over {MOST_EXTENSIONS} deep."
                     )
-                take(own.locate(kind, ("extends",), str(parent)), depth + 1)
+                take(own.locate(kind, ("extends",), parent), depth + 1)
             layers[path.resolve()] = layer
 
         take(path, 0)

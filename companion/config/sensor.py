@@ -84,6 +84,6 @@ def as_label(text: str) -> str:
 
 def _parse_switch(text: str) -> bool:
     try:
-        return {0.0: False, 1.0: True}[parse_number(text, decimal_comma=True)]
+        return {0.0: False, 1.0: True}[parse_number(text.replace(",", "."))]
     except (ValueError, KeyError):
         raise ValueError(f'"{text}" is neither on nor off. Write 1 or 0.') from None

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, product
 from pathlib import Path
 
 from companion.config.numerals import decimal_marks, parse_number, parse_seconds, seconds_in
@@ -122,7 +122,7 @@ def column_name(cell: str) -> str:
 
 
 def _bare_name(cell: str) -> str:
-    return column_name(UNIT.sub("", cell.strip().removeprefix("#")).replace("-", " "))
+    return column_name(UNIT.sub("", cell.strip().removeprefix("#")))
 
 
 def _places(
@@ -145,19 +145,20 @@ def _find_header(path: Path, text: str, required: Sequence[str]) -> Header:
     top = list(islice(chain.from_iterable(map(io.StringIO, blocks(path, text))), MOST_TITLE_LINES))
     likeliest: tuple[int, set[str]] = (1, set())
     most_found = -1
-    for line, content in sorted(enumerate(top, start=1), key=lambda each: each[1].startswith("#")):
-        for separator in SEPARATORS + " " * (len(required) > 1):
-            if content.count(separator) > MOST_COLUMNS:
-                raise BadInput.at(path, line, f"this row has more than the limit of {MOST_COLUMNS:,} cells.")
-            start = content[: csv.field_size_limit()].removeprefix("# ")
-            cells = next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
-            names = set(map(_bare_name, set(cells)))
-            found = len(names.intersection(required))
-            is_prose = separator == " " and len(cells) > 2 * len(required)
-            if found == len(required) and not is_prose:
-                return Header(line, sum(map(len, top[:line])), separator, cells)
-            if most_found < found and not is_prose:
-                most_found, likeliest = found, (line, names)
+    lines = sorted(enumerate(top, start=1), key=lambda each: each[1].startswith("#"))
+    spaced = product(lines, " ") if len(required) > 1 else ()  # last, since a title has spaces too
+    for (line, content), separator in chain(product(lines, SEPARATORS), spaced):
+        if content.count(separator) > MOST_COLUMNS:
+            raise BadInput.at(path, line, f"this row has more than the limit of {MOST_COLUMNS:,} cells.")
+        start = content[: csv.field_size_limit()].removeprefix("# ")
+        cells = next(csv.reader([start], delimiter=separator, skipinitialspace=True), [])
+        if separator == " " and len(cells) > 2 * len(required):
+            continue
+        names = set(map(_bare_name, set(cells)))
+        if (found := len(names.intersection(required))) == len(required):
+            return Header(line, sum(map(len, top[:line])), separator, cells)
+        if found > most_found:
+            most_found, likeliest = found, (line, names)
     line, names = likeliest
     missing = next(name for name in required if name not in names)
     misspelt = nearest(missing, names - set(required)) if most_found or len(required) == 1 else None

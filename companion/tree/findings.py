@@ -4,12 +4,14 @@ from companion.problems import BadInput, Problem
 
 MOST_ERRORS = 100
 MOST_WARNINGS = 100
+MOST_REPEATS = 2000  # of errors already noted, as when a whole tree is on one line
 
 
 class Findings:
     def __init__(self) -> None:
         self.errors: dict[Problem, None] = {}
         self.warnings: dict[Problem, None] = {}
+        self.repeats = 0
 
     @property
     def saturated(self) -> bool:
@@ -21,9 +23,12 @@ class Findings:
             if not self.saturated:
                 self.warnings[problem] = None
             return
+        self.repeats += problem in self.errors
         self.errors[problem] = None
-        if len(self.errors) >= MOST_ERRORS:
-            last = Problem(problem.source, None, f"checking stopped after {MOST_ERRORS} errors.")
+        if len(self.errors) >= MOST_ERRORS or self.repeats >= MOST_REPEATS:
+            last = Problem(
+                problem.source, None, f"checking stopped after {len(self.errors) + self.repeats} errors."
+            )
             raise BadInput(*self.in_order(), last)
 
     def in_order(self) -> list[Problem]:

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.limits import CASES, refusal
+from benchmarks.limits import CASES, SCENARIO, capped, refusal
 
 MOST_MB = 200
 
@@ -19,3 +19,11 @@ MOST_MB = 200
 )
 def test_a_file_past_a_limit_is_refused_in_little_memory(file, case):
     assert refusal(file, *CASES[file][case]).megabytes < MOST_MB
+
+
+def test_a_file_that_outgrows_the_memory_gets_a_message(tmp_path):
+    (tmp_path / "long.csv").write_text(SCENARIO + "1,touch.head,1\n" * 6_000_000)
+    outcome = capped(
+        ["-m", "companion", "simulate", "pet", "--scenario", "long.csv"], tmp_path, cap_mb=MOST_MB
+    )
+    assert (outcome.status, outcome.said.count("\n")) == (1, 1) and "not enough memory" in outcome.said

@@ -16,6 +16,9 @@ SAVED = {
     .encode(),
     "title and blank rows": f"My scenario, version 2\n\n{CLEAN}".replace("\n3", "\n,,\n\n3").encode(),
     "truth values": CLEAN.replace("head,1", "head,TRUE").replace("head,0", "head,FALSE").encode(),
+    "three decimals": CLEAN.replace("head,1", "head,1.000").replace("head,0", 'head,"0,000"').encode(),
+    "a clock": CLEAN.replace("\n3,", "\n00:00:03,").encode(),
+    "accents as macOS stores them": CLEAN.replace("á", "a\u0301").encode(),
     "addressed": CLEAN.replace(",rfid", ",pet/rfid").encode(),
     "reordered": (
         "note,value,sensor,time\na,,rfid,5\nb,toy,rfid,4\n"

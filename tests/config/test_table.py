@@ -38,7 +38,7 @@ SAVED = {
     "spaces around quotes": '"time" , "level"\n"0.5" , "1" \n"1.125" , 0\n1500 , "1"\n',
     "joined end to end": "\ufefftime,level\n0.5,1\n\ufefftime,level\n1.125,0\n1500,1\n",
     "comments": "# time, level\ntime,level\n0.5,1\n#1,1\n1.125,0\n# later\n1500,1\n",
-    "a title with the names": "The time and level of a pad\ntime,level\n0.5,1\n1.125,0\n1500,1\n",
+    "a title with the names": "time and level\ntime,level\n0.5,1\n1.125,0\n1500,1\n",
     "numpy.savetxt": from_numpy(),
 }
 

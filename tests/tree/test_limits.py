@@ -73,6 +73,7 @@ def test_a_huge_file_is_refused_and_a_flood_of_errors_is_cut_short(refusal):
     assert "larger than the limit of 100,000" in refusal(f"<Sequence>{OK * 100_001}</Sequence>")
     said = refusal("<Sequence>" + "<Nobody/>\n" * 5000 + "</Sequence>")
     assert said.endswith("checking stopped after 100 errors.")
+    assert refusal(f"<Sequence>{'<Nobody/>' * 5000}</Sequence>").endswith("stopped after 2001 errors.")
 
 
 def test_a_folder_or_a_binary_file_is_refused(tmp_path, refusal):
