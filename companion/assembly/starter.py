@@ -11,6 +11,7 @@ from companion.assembly import Assembly, assemble
 from companion.config.profile import load_profile
 from companion.config.shipped import FOLDERS, locate, shipped
 from companion.config.text import read_text
+from companion.config.writing import writing
 from companion.messages.memory import MEMORY
 from companion.problems import BadInput
 
@@ -68,15 +69,13 @@ def make_starter(folder: Path, origin: str) -> list[Path]:
     if not NAME.fullmatch(name):
         raise BadInput.at(folder, None, "a companion's name takes letters, digits, spaces, _ and -.")
     files = dict(_files(assemble(load_profile(origin)), origin, folder, name))
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         if taken := [file for file in files if (folder / file).exists()]:
             raise BadInput.at(folder, None, f"already holds {', '.join(taken)}. Choose another name.")
         for file, text in files.items():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
             (folder / file).write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise BadInput.at(folder, None, f"cannot be written: {error.strerror}.") from None
     return [folder / file for file in files]
 
 

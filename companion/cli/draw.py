@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from companion.cli import options
+from companion.config.writing import writing
 from companion.problems import BadInput
 
 
@@ -33,7 +34,5 @@ def command(
     if svg is None:
         print(drawing.as_text(blueprint.top))
         return
-    try:
+    with writing(svg):
         svg.write_text(drawing.as_svg(blueprint.top, blueprint.name), encoding="utf-8")
-    except OSError as error:
-        raise BadInput.at(svg, None, f"cannot be written: {error.strerror}.") from None

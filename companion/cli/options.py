@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from companion.config.writing import writing
 from companion.problems import BadInput, CouldNotRun
 
 if TYPE_CHECKING:
@@ -113,10 +114,8 @@ def actuator_trace(
         raise BadInput.at(path, None, "would be lost under the trace. Name a new file, such as moves.csv.")
     if record and path.resolve() == record.resolve():
         raise BadInput.at(path, None, "cannot be both the recording and the trace.")
-    try:
+    with writing(path):
         file = path.open("w", newline="", encoding="utf-8")
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
     writer = csv.writer(file, lineterminator="\n")
 
     def attempt(write: Callable[..., object], *rows: object) -> None:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from companion.config.archive import read_archive
 from companion.config.shelf import shelf
+from companion.config.writing import drafting
 from companion.problems import BadInput
 
 SHIPPED = Path(__file__).parents[1] / "weights"
@@ -65,15 +66,8 @@ def save_weights(
             member = io.BytesIO()
             np.save(member, np.asarray(array), allow_pickle=False)
             archive.writestr(zipfile.ZipInfo(f"{name}.npy"), member.getvalue(), zipfile.ZIP_DEFLATED)
-    draft = path.parent / f".{path.name}.part"  # so that a full disk leaves the old file whole
-    try:
-        try:
-            draft.write_bytes(content.getvalue())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
+    with drafting(path) as draft:
+        draft.write_bytes(content.getvalue())
 
 
 def load_weights(path: Path, kind: str, version: int) -> Weights:

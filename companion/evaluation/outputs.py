@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from companion.config.writing import writing
 from companion.problems import BadInput
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -12,7 +13,7 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Call before long work whose result goes to `path`."""
-    try:
+    with writing(path):
         if path.is_dir():
             raise BadInput.at(path, None, "is a folder. Give the name of a file.")
         if not path.parent.is_dir():
@@ -21,18 +22,13 @@ def check_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
             raise BadInput.at(path, None, "cannot be written: it or its folder is read-only.")
         if path.exists() and any(map(path.samefile, filter(os.path.exists, inputs))):
             raise BadInput.at(path, None, "is one of the files to be read. Write to another name or folder.")
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
 
 
 def write_choices(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    try:
-        with path.open("w", encoding="utf-8", newline="") as file:
-            table = csv.writer(file, lineterminator="\n")
-            table.writerow(header)
-            table.writerows(map(as_cell, row) for row in rows)
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
+    with writing(path), path.open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(header)
+        table.writerows(map(as_cell, row) for row in rows)
 
 
 def as_cell(value: object) -> object:

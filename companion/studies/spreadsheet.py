@@ -2,12 +2,13 @@
 
 import csv
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
 import msgspec
 
+from companion.config.writing import drafting, writing
 from companion.evaluation.outputs import as_cell
 from companion.problems import BadInput
 from companion.studies.measures import Row
@@ -23,38 +24,27 @@ def cell(value: object) -> object:
 
 def check_replaceable(path: Path, beginning: str) -> None:
     """An earlier result, known by its `beginning`, may be written over. Anything else may not."""
-    try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            found = file.read(len(beginning))
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
+    found = ""
+    with (
+        writing(path),
+        suppress(FileNotFoundError),
+        path.open(encoding="utf-8-sig", errors="replace") as file,
+    ):
+        found = file.read(len(beginning))
     if found and found != beginning:
         raise BadInput.at(
             path, None, "exists, and is not an earlier result of this command. Write elsewhere."
         )
 
 
-def draft_of(path: Path) -> Path:
-    return path.with_name(f".{path.name}.part")
-
-
 @contextmanager
 def replacing(path: Path, beginning: str = "") -> Iterator[TextIO]:
     """The old file stays until the new one is whole."""
     check_replaceable(path, beginning)
-    draft = draft_of(path)
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                yield file
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
+    with drafting(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file
 
 
 @contextmanager

@@ -23,6 +23,7 @@ from companion.config.launch import Launch
 from companion.config.profile import Profile
 from companion.config.scenario import Cue
 from companion.config.shelf import Noting, using
+from companion.config.writing import writing
 from companion.problems import BadInput, CouldNotRun
 from companion.simulation.simulation import START, Simulation
 from companion.studies.measures import Measures, Row, tidy
@@ -77,11 +78,9 @@ def run_sweep(
     runs, done = list(_planned(sweep)), _noted(notebook)
     waiting = {run.key: run for run in runs if run.key not in done}
     progress(len(runs) - len(waiting), len(runs))
-    try:
+    with writing(out):
         out.parent.mkdir(parents=True, exist_ok=True)
         notes = notebook.open("ab", buffering=0)
-    except OSError as error:
-        raise BadInput.at(out, None, f"cannot be written: {error.strerror}.") from None
     with notes:
         for number, result in enumerate(_simulated(sweep, list(waiting.values()), jobs, dask), start=1):
             notes.write(b"\n" + encode(result))  # a line that a crash cut short spoils only itself

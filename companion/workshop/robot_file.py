@@ -1,6 +1,5 @@
 """Saves what was measured into a user's robot file, and keeps its comments."""
 
-import shutil
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from companion.config.document import FORMAT, Document, Keys, Layer, join_key, r
 from companion.config.extras import needing
 from companion.config.profile import Profile, load_profile
 from companion.config.shipped import locate, shipped
+from companion.config.writing import drafting
 from companion.problems import BadInput
 from companion.workshop import profile_for
 
@@ -44,19 +44,11 @@ class RobotFile:
         # tomlkit can misplace a new table among dotted keys, so nothing is saved that reads back wrong.
         for text in (tomlkit.dumps(edited), appended):
             if _reads_as(text, wanted):
-                return self._replace(text)
+                with drafting(self.path) as draft:
+                    draft.write_text(text, "utf-8")
+                return
         message = f"cannot be edited safely. Set these in [{join_key(keys)}] yourself: {dict(values)}"
         raise BadInput.at(self.path, None, message)
-
-    def _replace(self, text: str) -> None:
-        draft = self.path.with_name(f".{self.path.name}.new")
-        try:
-            draft.write_text(text, "utf-8")
-            if self.path.exists():
-                shutil.copymode(self.path, draft)
-            draft.replace(self.path)
-        except OSError as error:
-            raise BadInput.at(self.path, None, f"cannot be written: {error.strerror}.") from None
 
 
 def _update(table: Any, change: Mapping[str, Any]) -> None:

@@ -5,6 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
+from companion.config.writing import writing
 from companion.problems import BadInput
 
 HEADING = "# Written by `companion service`."
@@ -39,13 +40,11 @@ def write_unit(name: str, arguments: list[str], out: Path | None) -> str:
         raise BadInput.at("service", None, "a unit cannot hold this folder's name, or a control character.")
     python = _quoted(sys.executable).replace("$$", "$")  # systemd expands nothing in the program's path
     command = " ".join([python, "-P", "-m", "companion", *map(_quoted, arguments)])
-    try:
+    with writing(path):
         if path.exists() and not path.read_bytes().startswith(HEADING.encode()):
             raise BadInput.at(path, None, "exists, and is not one of ours. Choose another with --out.")
         unit = UNIT.format(heading=HEADING, name=name, folder=folder.replace("%", "%%"), command=command)
         path.write_text(unit, "utf-8")
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
     return f"""Wrote {path.name}. To start it now and at every boot:
   systemctl --user enable --now {shlex.quote(str(path))}
   sudo loginctl enable-linger "$USER"

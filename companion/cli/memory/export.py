@@ -6,6 +6,7 @@ from typer import Option
 
 from companion.cli import options
 from companion.cli.memory.place import DEFAULT_PROFILE, StateDir, Whose, place_of
+from companion.config.writing import drafting
 from companion.problems import BadInput
 
 
@@ -27,7 +28,5 @@ def command(
     elif out.exists() and out.samefile(place.path):
         raise BadInput.at(out, None, "is the memory itself, which the export would overwrite.")
     else:
-        try:
-            out.write_bytes(content)
-        except OSError as error:
-            raise BadInput.at(out, None, f"cannot be written: {error.strerror}.") from None
+        with drafting(out.resolve()) as draft:
+            draft.write_bytes(content)

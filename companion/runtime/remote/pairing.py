@@ -1,7 +1,5 @@
 """The keys of one remote process: a lock that stays with the brain, and a ticket for the other machine."""
 
-import os
-import tempfile
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -13,7 +11,7 @@ from msgspec import Meta, Struct
 from companion.config.document import FORMAT, Document, read_layer
 from companion.config.robot import Address
 from companion.config.settings import convert
-from companion.problems import BadInput
+from companion.config.writing import drafting, writing
 from companion.runtime.link import Site
 
 Key = Annotated[str, Meta(pattern=r"^[0-9a-zA-Z.\-:+=^!/*?&<>()\[\]{}@%$#]{40}$")]  # Z85
@@ -64,11 +62,7 @@ def read_keys(path: Path, kind: type[K]) -> K:
 
 
 def _write_privately(path: Path, keys: Lock | Ticket) -> None:
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent)  # which only its owner can read
-        with os.fdopen(descriptor, "wb") as file:
-            tomli_w.dump(msgspec.to_builtins(keys), file)
-        Path(draft).replace(path)
-    except OSError as error:
-        raise BadInput.at(path, None, f"cannot be written: {error.strerror}.") from None
+    with drafting(path, private=True) as draft:
+        draft.write_text(tomli_w.dumps(msgspec.to_builtins(keys)), "utf-8")

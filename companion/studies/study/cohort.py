@@ -12,9 +12,10 @@ from typing import Literal
 import msgspec
 from filelock import FileLock, Timeout
 
+from companion.config.writing import draft_of
 from companion.problems import BadInput, suggest
 from companion.studies.recording.reader import Recorded
-from companion.studies.spreadsheet import draft_of, replacing
+from companion.studies.spreadsheet import replacing
 from companion.studies.study.design import FILE, read_design
 from companion.studies.study.pseudonyms import as_pseudonym, fresh_pseudonyms
 
