@@ -32,9 +32,7 @@ def command(
     dashboard: options.Dashboard = True,
     port: options.Port = 0,
     host: options.Host = "127.0.0.1",
-    example: Annotated[
-        bool, Option(" /--no-example", help="Do not play the profile's example.", show_default=False)
-    ] = True,
+    no_example: Annotated[bool, Option("--no-example", help="Do not play the profile's example.")] = False,
 ) -> None:
     """Run companions in real time, with a live view and a web page.
 
@@ -56,7 +54,7 @@ def command(
     if duration is not None and math.isnan(duration):
         raise BadInput.at("--duration", None, "give a number of seconds.")
     group = options.assembled(profiles, condition, settings, robot, voice=voice)
-    rows = group.scenario(scenario) if scenario or example else []
+    rows = group.scenario(scenario) if scenario or not no_example else []
     request, is_last = options.to_record(record, labels), matcher(until)
     launch = Launch(
         group.profiles[0],

@@ -38,7 +38,7 @@ def command(
     study = Study(folder)
     design, person = study.design, study.participant(pseudonym)
     played = scenario.absolute() if scenario else (simulated and design.rehearsal) or design.scenario
-    live = partial(run.command, voice=voice, port=port, host=host, example=False)
+    live = partial(run.command, voice=voice, port=port, host=host, no_example=True)
     with study.holding(person.pseudonym), chdir(study.file.parent):
         if again and again not in person.done:
             raise BadInput.at("--again", None, f"{person.pseudonym} has not finished a session {again}.")
