@@ -4,18 +4,30 @@ import importlib.util
 import sys
 import traceback
 import zlib
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from companion.problems import SLIPS, BadInput
 
+imported: set[str] = set()
+"""The users' modules that have run in this process."""
+
+
+@contextmanager
+def importing(name: str) -> Iterator[None]:
+    if not name.startswith("companion."):
+        imported.add(name)
+    with redirect_stdout(sys.stderr):  # standard output may be JSON
+        yield
+
 
 def load_module(source: str | Path) -> ModuleType:
     """A file, which may import its neighbours, or an installed module by name."""
     try:
-        with redirect_stdout(sys.stderr):  # standard output may be JSON
+        with importing(str(source)):
             return import_module(source) if isinstance(source, str) else _load_file(source.resolve())
     except SyntaxError as error:
         raise BadInput.at(error.filename or source, error.lineno, f"{error.msg}.") from None

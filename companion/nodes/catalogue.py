@@ -9,7 +9,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
 
-from companion.config.plugin import describe_error, load_module
+from companion.config.plugin import describe_error, importing, load_module
 from companion.problems import SLIPS, BadInput
 from companion.tree import BUILT_IN, Node, as_node, nodes_in
 
@@ -53,5 +53,6 @@ def _installed() -> Nodes:
 
 def _offered(point: EntryPoint) -> Nodes:
     """An entry point names a module of nodes, or one node."""
-    loaded = point.load()
+    with importing(point.module):
+        loaded = point.load()
     return nodes_in(loaded) if isinstance(loaded, ModuleType) else {loaded.__name__: as_node(loaded)}

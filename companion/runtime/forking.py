@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from companion.config import plugin
+
 
 class Copy:
     """As much of Popen as the supervisor uses."""
@@ -28,8 +30,11 @@ class Copy:
 
 
 def can_fork(harmless: Collection[int]) -> bool:
-    """Only on Linux, with one thread and nothing open: a copy would lack the threads, and share the files."""
-    if sys.platform != "linux" or len(list(Path("/proc/self/task").iterdir())) > 1:
+    """Only on Linux, with one thread and nothing open: a copy would lack the threads, and share the files.
+
+    Nor after a user's module has run, whose generators, temporary files and exit hooks all would share.
+    """
+    if sys.platform != "linux" or plugin.imported or len(list(Path("/proc/self/task").iterdir())) > 1:
         return False
     for descriptor in {int(each.name) for each in Path("/proc/self/fd").iterdir()}.difference(harmless):
         with suppress(OSError):  # one of them was the listing's own

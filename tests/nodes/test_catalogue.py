@@ -43,7 +43,7 @@ def test_installed_packages_add_nodes_to_the_groot_model_and_a_broken_one_only_w
         "@node\ndef roll_over(turns: int = 2, angles: list[float] = '{a}', done: Output[bool] = None): ...\n"
         "@node\ndef express(): ...\n"
     )
-    (tmp_path / "single.py").write_text("from py_trees.behaviours import Periodic")
+    (tmp_path / "single.py").write_text("from py_trees.behaviours import Periodic; print('a banner')")
     (record := tmp_path / "tricks-1.0.dist-info").mkdir()
     (record / "METADATA").write_text("Name: tricks\nVersion: 1.0\n")
     (record / "entry_points.txt").write_text(

@@ -172,23 +172,39 @@ def test_a_frozen_process_is_replaced_however_patient_we_are_with_a_busy_one(run
 
 
 @pytest.mark.parametrize(
-    ("at_import", "forked"),
+    ("before", "forked"),
     [
-        ("", True),
+        ("pass", True),
         ("log = open('log.txt', 'a')", False),
         ("import threading; threading.Thread(target=threading.Event().wait, daemon=True).start()", False),
     ],
     ids=["plain", "open file", "thread"],
 )
-def test_children_share_the_supervisors_memory_unless_a_copy_would_break_a_users_driver(
-    running, tmp_path, at_import, forked
-):
-    (tmp_path / "mine.py").write_text(f"from companion import Driver\n{at_import}\nclass Mine(Driver): pass")
-    pet = running("pet", "--no-dashboard", "--set", "body.devices.mine.driver=mine.py")
-    mine, supervisor = psutil.Process(pet.pids["mine"]), psutil.Process(pet.process.pid)
-    assert (mine.cmdline() == supervisor.cmdline()) is forked
-    assert mine.name() == "pet/mine"
+def test_children_share_the_supervisors_memory_unless_a_copy_would_break_it(running, before, forked):
+    program = ("-c", f"{before}; from companion.cli import main; main()", "run", "--json")
+    pet = running("pet", "--no-dashboard", program=program)
+    brain, supervisor = psutil.Process(pet.pids["brain"]), psutil.Process(pet.process.pid)
+    assert (brain.cmdline() == supervisor.cmdline()) is forked
+    assert brain.name() == "pet/brain"
     answers(pet, "head")
+
+
+def test_another_process_that_ends_leaves_alone_what_a_users_module_has_set_up(running, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import pathlib, tempfile\nfrom companion import Driver\n"
+        "scratch = tempfile.TemporaryDirectory(dir='.')\n"
+        "class Mine(Driver):\n"
+        "    def step(self, now):\n"
+        "        pathlib.Path('scratch.txt').write_text(scratch.name)\n"
+        "        return now + 1000\n"
+    )
+    pet = running("pet", "--no-dashboard", "--set", "body.devices.mine.driver=mine.py")
+    note = tmp_path / "scratch.txt"
+    until(lambda: note.exists() and note.read_text())
+    scratch = tmp_path / note.read_text()
+    os.kill(pet.pids["actuators"], signal.SIGTERM)
+    pet.wait_for("recovered", process="actuators")
+    assert scratch.is_dir()
 
 
 def test_on_the_portable_path_a_restarted_brain_is_found_again(running):
