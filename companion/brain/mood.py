@@ -36,8 +36,7 @@ class Mood(Faculty):
     def __init__(self, settings: MoodSettings, brain: "Brain") -> None:
         super().__init__(settings, brain)
         self.settings = settings
-        self._cheered = brain.now, 0.0
-        self.feel(NEUTRAL)
+        self.begin_afresh()
 
     def spirits(self, now: float) -> float:
         """The slow mood."""
@@ -48,6 +47,10 @@ class Mood(Faculty):
         self._passing = emotion
         self._fades = math.inf if emotion == NEUTRAL else self.brain.now + self.settings.seconds
         self._publish()
+
+    def begin_afresh(self) -> None:
+        self._cheered = self.brain.now, 0.0
+        self.feel(NEUTRAL)
 
     def cheer(self, by: float) -> None:
         spirits = self.spirits(self.brain.now)

@@ -30,6 +30,7 @@ class Participants(Faculty):
         self._announce(Participant(self._latest.number + 1, present=True))
         self.preferences.needs.begin_afresh()
         self.preferences.begin_afresh()
+        self.mood.begin_afresh()
 
     def finish(self) -> None:
         if self._latest.present:

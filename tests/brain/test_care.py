@@ -119,6 +119,19 @@ def test_each_participant_meets_the_same_robot(finishes):
     ]
 
 
+def test_no_participant_inherits_a_mood(tmp_path):
+    (tree := tmp_path / "turns.xml").write_text(
+        """<root BTCPP_format="4"><BehaviorTree ID="Turns"><Sequence>
+             <Cheer by="0.9"/><Feel emotion="anger"/><StartParticipant/><Rest/>
+           </Sequence></BehaviorTree></root>"""
+    )
+    assembly = assemble(load_profile("mini", condition="study-b", settings={"tree": str(tree)}))
+    with Simulation(Launch(assembly.profile), assembly) as simulation:
+        list(simulation.advance(1))
+        board = simulation.brain.context.blackboard
+        assert (board.get("emotion"), board.get("mood"), simulation.brain.body.vigour) == ("neutral", 0, 1)
+
+
 def test_an_operators_stop_does_not_end_the_participants_turn():
     rows = [*BEGIN, *card(1, "pizza"), (3, "wizard.stop", 1), *card(4, "water"), (5, "wizard.stop", 0)]
     offers = simulate("mini", rows + card(6, "pizza"), condition="study-b").named("offer")
