@@ -69,6 +69,11 @@ class Hearing(Faculty):
         self._standing.append(phrase)
         self._known = None
 
+    def name_of(self, phrase: str) -> str:
+        """As its readings will spell it: the profile's "good night", for a tree's "goodnight"."""
+        known = (*self.settings.phrases, *self.settings.interrupts, *self._standing)
+        return next((name for name in known if gist(name) == gist(phrase)), phrase)
+
     def expect(self, owner: object, answers: Sequence[str]) -> None:
         """Listen for these too, until `owner` expects none."""
         self._answers = {each: given for each, given in (self._answers | {owner: answers}).items() if given}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from companion.config.speech import HearingSettings
 
@@ -23,6 +24,7 @@ def pieces(text: str) -> list[str]:
     return UNSPACED.sub(r" \1 ", " ".join(words(text)).casefold().replace("'", "")).split()
 
 
+@lru_cache(maxsize=1024)  # the same few phrases are compared again and again
 def gist(text: str) -> str:
     """The same for "Good night!", "good_night" and "goodnight"."""
     return "".join(pieces(text))

@@ -7,6 +7,7 @@ from companion.brain.attention import Attention, Focus, as_words
 from companion.brain.faculty import Uses
 from companion.messages.speech import SPEECH
 from companion.messages.why import Why
+from companion.models.phrases import gist
 from companion.nodes.kinds import Condition, Decorator
 from companion.problems import Problem
 from companion.tree import Input, Output, Status, Use
@@ -27,9 +28,11 @@ class Noticed(Decorator):
             yield use.place.problem(f'leave out value="{value}": a switch is noticed when it goes on.')
 
     def prepare(self) -> None:
-        self.stimulus = self.attention.watch(self.sensor, self.value)
+        value = self.value
         if self.sensor == SPEECH:
-            self.brain.hearing.listen_for(self.value)
+            self.brain.hearing.listen_for(value)
+            value = self.brain.hearing.name_of(value)
+        self.stimulus = self.attention.watch(self.sensor, value)
 
     def update(self) -> Status:
         focus = self.attention.focus
@@ -96,5 +99,6 @@ class Sensed(Condition):
         if (wanted := self.equals) is None:
             return reading.value is not None if sensor.kind == "number" else bool(reading.value)
         if isinstance(reading.value, str):
-            return as_words(reading.value) == as_words(wanted)
+            plain = gist if reading.sensor == SPEECH else as_words
+            return plain(reading.value) == plain(wanted)
         return bool(reading.value == sensor.parse(wanted))

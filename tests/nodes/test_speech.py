@@ -108,6 +108,22 @@ def test_the_mouth_moves_while_it_talks_and_then_shuts(talker):
     assert mouth[max(mouth)] == 0
 
 
+@pytest.mark.parametrize(
+    "listener",
+    [
+        '<Sequence><Heard phrase="goodnight"/>{}</Sequence>',
+        '<Sequence><Sensed sensor="speech" equals="goodnight"/>{}</Sequence>',
+        '<Noticed sensor="speech" value="goodnight">{}</Noticed>',
+    ],
+)
+def test_every_node_takes_a_phrase_however_the_tree_spaces_it(talker, listener):
+    answer = listener.format('<Say text="Sleep well." wait="false"/>')
+    profile = talker(
+        f"<ReactiveFallback>{answer}<Rest/></ReactiveFallback>", 'hearing.phrases."good night" = ["bed time"]'
+    )
+    assert texts(simulate(profile, [(1, "speech", "Bed time!")])) == ["Sleep well."]
+
+
 def test_heard_is_true_once_and_only_while_it_is_news(talker):
     profile = talker(
         """<KeepRunningUntilFailure><ReactiveFallback>
