@@ -69,9 +69,8 @@ class Brain:
         self._events: list[Event] = []
         self._states: dict[str, str] = {}
         self._roused = False
-        self._wake = math.inf
-        self._lull_ends = -math.inf
-        self._watchful: list[Faculty] = []
+        self._asked_for = math.inf  # the next step that every faculty takes part in
+        self._calm = False
         switches = {name for name, sensor in self.robot.sensors.items() if sensor.kind == "switch"}
         self._incidental = SIGHT_AND_SOUND | switches
         self._clock_at_zero = datetime(2000, 1, 1)
@@ -80,29 +79,27 @@ class Brain:
     def step(self, now: float, readings: Sequence[Reading] = ()) -> Step:
         self.now = self.context.now = now
         self.steps += 1
-        self._wake = math.inf
+        incidental = self._incidental.issuperset([reading.sensor for reading in readings])
+        self.lull = incidental and self._calm and now < self._asked_for
+        if not self.lull:
+            self._asked_for = math.inf
         self.readings = readings = self.hearing.interpret(readings)
-        incidental = True
         for reading in readings:
             self._take(reading)
-            incidental &= reading.sensor in self._incidental
-        self.lull = incidental and now < self._lull_ends
-        if self.lull:
-            for faculty in self._watchful:
+        wakes = []
+        for faculty in self.faculties.values():
+            if not faculty.dozes:
+                wakes.append(faculty.step(now, readings))
+            elif not self.lull:
                 self.wake_at(faculty.step(now, readings))
-        else:
-            self._step_every_faculty(now, readings)
-        self.wake_at(self._lull_ends)
-        ticks = not self.suspended and (self._roused or now >= self.tree.wake)
-        if ticks:
-            self.tree.tick()
-            self._roused, self.cause = False, None
-        if ticks or not incidental:
-            self._lull_ends = -math.inf
+        self._calm = incidental
         if not self.suspended:
-            self.wake_at(self.tree.wake)
+            if self._roused or now >= self.tree.wake:
+                self.tree.tick()
+                self._roused, self._calm, self.cause = False, False, None
+            wakes.append(self.tree.wake)
         events, self._events = self._events, []
-        return Step(self.body.settle(), events, self._wake)
+        return Step(self.body.settle(), events, min([self._asked_for, *wakes]))
 
     def reload(self, now: float, blueprint: Blueprint) -> None:
         """Go on with an edited tree. If it cannot be built, this raises BadInput and the old one stays."""
@@ -191,21 +188,11 @@ class Brain:
 
     def wake_at(self, time: float) -> None:
         """Ask for a step, which ticks the tree only if something rouses it."""
-        if time < self._wake:
-            self._wake = time
-
-    def _step_every_faculty(self, now: float, readings: Sequence[Reading]) -> None:
-        self._watchful, self._lull_ends = [], math.inf
-        for faculty in self.faculties.values():
-            due = faculty.step(now, readings)
-            if not faculty.dozes:
-                self._watchful.append(faculty)
-                self.wake_at(due)
-            elif due < self._lull_ends:
-                self._lull_ends = due
+        if time < self._asked_for:
+            self._asked_for = time
 
     def _grow(self, blueprint: Blueprint, old: Tree | None) -> Tree:
-        self._lull_ends = -math.inf
+        self._calm = False
         kinds = faculties_for(blueprint.node_types, ALWAYS)
         self.sensors = self.robot.sensors | operator_inputs(self.robot, [*self.faculties, *kinds])
         for kind in kinds:

@@ -141,7 +141,7 @@ class Errands(Faculty):
             else:
                 self._now_holding(handling.to_hold)
         self._tell_the_tree()
-        self.dozes = not self._in_hand  # `turning_back` grows by itself
+        self.dozes = not (self._in_hand or self._handling)  # `turning_back` grows by itself
         return self._handling.deadline if self._handling else math.inf
 
     def keepsake(self) -> tuple[str, str, list[str], str, bool]:

@@ -44,8 +44,7 @@ class Needs(Faculty):
     def step(self, now: float, readings: Sequence[Reading]) -> float:
         if not self.brain.lull or now >= self._due:
             self._attend(now, readings)
-        self.publish()
-        return self._due
+        return min(self._tell_the_tree(), self._due)
 
     @property
     def _due(self) -> float:
@@ -91,17 +90,20 @@ class Needs(Faculty):
 
     def publish(self) -> None:
         """Call after changing the drives."""
+        self.brain.wake_at(self._tell_the_tree())
+
+    def _tell_the_tree(self) -> float:
+        """Returns when there will next be something to tell."""
         brain, drives = self.brain, self.drives
-        brain.wake_at(drives.advance(brain.now, quiet=self._quiet))
+        changes = drives.advance(brain.now, quiet=self._quiet)
         for need, deficit in drives.deficits.items():
             brain.write(need, int(deficit))
         brain.write("greatest_deficit", int(max(drives.deficits.values())))
         wanted, waiting = drives.wanted(), brain.now < drives.may_ask
-        if wanted and waiting:
-            brain.wake_at(drives.may_ask)
         brain.write("pressing_need", wanted or "")
         brain.write("quiet_hours", self._quiet)
         brain.write("wants_to_ask", self._started and bool(wanted) and not waiting and not self._quiet)
+        return min(changes, drives.may_ask) if wanted and waiting else changes
 
     def gauges(self, now: float) -> dict[str, float]:
         return {need: deficit / FULL for need, deficit in self.drives.deficits.items()}

@@ -47,12 +47,11 @@ class Signals(NamedTuple):
 
 
 def signals_of(inputs: Array) -> Signals:
-    """The same few situations keep coming back, so the latest are kept."""
+    """In one room the same few situations keep coming back, so the latest are kept."""
     told = inputs.T.take(_TOLD, 0).astype(np.float32, copy=False)
-    return _signals(told.tobytes(), told.shape)
+    return (_recent_signals if told.ndim == 2 else _signals)(told.tobytes(), told.shape)
 
 
-@lru_cache(maxsize=256)
 def _signals(told: bytes, shape: tuple[int, ...]) -> Signals:
     speaking, heard, looks, moving, standing, watchers, robot = np.frombuffer(told, np.float32).reshape(shape)
     speaks, restless, listening = np.maximum(speaking, heard), np.maximum(moving, standing), 1 - robot
@@ -63,11 +62,14 @@ def _signals(told: bytes, shape: tuple[int, ...]) -> Signals:
     return Signals(
         now,
         traced=now.take(_TRACED, 0),
-        on=np.sign(now[:TIMED]),
+        on=(now[:TIMED] > 0).astype(np.float32),
         tallied=PERIOD_S * np.array([listening, robot, speaks, listening * looks, attends, addresses]),
         speaking=(speaks.T >= 0.5).reshape(-1, len(speaks)).tolist(),
         robot_speaking=(robot.max(0) >= 0.5).ravel().tolist(),
     )
+
+
+_recent_signals = lru_cache(maxsize=256)(_signals)
 
 
 def remember(memory: Array, signals: Signals) -> Array:
