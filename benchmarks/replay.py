@@ -1,13 +1,12 @@
 """CPU time and peak memory of recording, replaying and reporting a busy hour, and ten of them."""
 
 import csv
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from random import Random
 
+from benchmarks import costs
 from benchmarks.launching import COMPANION
 
 HOUR = 3600
@@ -51,12 +50,8 @@ LIVES = {
 
 
 def cost(*arguments):
-    process = subprocess.Popen(
-        [*COMPANION, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, used = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return f"{used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss / 1024:.0f} MB"
+    seconds, megabytes = costs.cost([*COMPANION, *arguments])
+    return f"{seconds:.1f} s, {megabytes:.0f} MB"
 
 
 def measure(profile, hours):
@@ -67,10 +62,10 @@ def measure(profile, hours):
             rows = (row for time in range(0, hours * HOUR, apart) for row in happening(random, time))
             csv.writer(file).writerows([("time", "sensor", "value"), *rows])
         simulate = ("simulate", profile, "--scenario", scenario, "--duration", hours * HOUR)
-        costs = [cost(*simulate), cost(*simulate, "--record", recording), cost("replay", recording)]
-        costs.append(cost("report", recording, "--out", Path(folder, "report")))
+        cells = [cost(*simulate), cost(*simulate, "--record", recording), cost("replay", recording)]
+        cells.append(cost("report", recording, "--out", Path(folder, "report")))
         print(
-            f"| {profile} | {hours} | {recording.stat().st_size / 1e6:.1f} | {' | '.join(costs)} |",
+            f"| {profile} | {hours} | {recording.stat().st_size / 1e6:.1f} | {' | '.join(cells)} |",
             flush=True,
         )
 
