@@ -38,6 +38,8 @@ class Hearing(Faculty):
         self.muted = False
         self.interrupted = -math.inf
         """When "stop" was last heard."""
+        self.puzzled = False
+        """Whether the latest step brought typed words that meant nothing."""
         self._speaking = self.foundation(Speaking)
         self._microphones = [name for name in map(brain.robot.reporter_of, (PHRASE, VOICES)) if name]
         self._standing: list[str] = []
@@ -103,7 +105,7 @@ class Hearing(Faculty):
 
     def interpret(self, readings: Sequence[Reading]) -> Sequence[Reading]:
         """The readings without ordinary talk, and with the names of phrases in place of their wordings."""
-        understood = []
+        understood, self.puzzled = [], False
         for reading in readings:
             if reading.sensor == MUTE and reading.value != self.muted:
                 self.muted = reading.value
@@ -122,7 +124,14 @@ class Hearing(Faculty):
                     self._hear(understood[-1])
             elif "" in self._standing:
                 understood.append(reading)
+            elif reading.sensor == SPEECH:
+                self.puzzled = True
         return understood
+
+    def advice(self) -> str:
+        """It never repeats the words, which may have been meant for somebody else."""
+        known = ", ".join(f'"{phrase}"' for phrase in self._vocabulary().phrases)
+        return f"those words are no phrase that it knows. It listens for {known or 'none'}."
 
     def step(self, now: float, readings: Sequence[Reading]) -> float:
         self._pass_on_what_was_put_off()

@@ -10,6 +10,7 @@ from companion.assembly.watchdog import watching
 from companion.brain.brain import Brain
 from companion.devices.finding import import_own_drivers
 from companion.messages import CLOCK, CLOSING, Reading
+from companion.messages.care import Hint
 from companion.messages.events import Fault, Notice
 from companion.messages.room import ROOM
 from companion.messages.wire import Feed, Happened, Keepsakes, Report, ToChild, ToRoom
@@ -111,6 +112,8 @@ class BrainLoop:
             self.kept = kept
             self.child.supervisor.send(Keepsakes(kept))
         self.scribe.note(now, readings, step)
+        if self.brain.hearing.puzzled:  # for whoever typed, so no part of what a replay compares
+            self.child.report(Hint(self.brain.hearing.advice()))
 
     def _do_chores(self, now: float) -> None:
         self.next_chores = now + CHORE_PERIOD

@@ -235,3 +235,17 @@ def test_malformed_messages_are_counted_and_dropped(running):
     answers(pet, "head")
     pet.stop()
     assert not Path(address).parent.exists()
+
+
+def test_typed_words_that_mean_nothing_get_a_hint_that_neither_repeats_them_nor_spoils_a_replay(running, cli):
+    pet = running("pet", "--no-dashboard", "--record", "talk.mcap")
+    pet.type("speech lovely weather")
+    hint = pet.wait_for("hint")["text"]
+    assert '"go to sleep"' in hint
+    assert "weather" not in hint
+    pet.type("speech hello")
+    pet.wait_for("heard")
+    pet.process.terminate()
+    assert pet.wait_for("finished")["counts"]["hint"] == 1
+    pet.process.wait()
+    cli("replay", "talk.mcap")
