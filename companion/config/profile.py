@@ -50,6 +50,8 @@ class Profile:
     document: Document
     robot_document: Document
     condition: str | None = None
+    file: Path | None = None
+    """None if it was rebuilt from a recording."""
 
     def section(self, name: str, kind: type[T]) -> T:
         """The settings of one faculty."""
@@ -86,7 +88,7 @@ def load_profile(
     outline = outline_of(document)
     body = Document.read(document.locate("robot", ("robot",), outline.robot), "robot")
     body += document.within("body")
-    return Profile(path.stem, outline, to_robot(body), document, body, condition)
+    return Profile(path.stem, outline, to_robot(body), document, body, condition, path.resolve())
 
 
 def with_condition(document: Document, profile: str, condition: str) -> Document:

@@ -1,6 +1,7 @@
 """The device that keeps a companion's memory, so that the brain never waits for a disk."""
 
 import math
+import os
 import secrets
 import sqlite3
 from collections import deque
@@ -13,6 +14,7 @@ from msgspec import Meta, Struct
 from companion.devices.driver import Driver, Surroundings, next_beat
 from companion.devices.memory_file import MemoryFile, sole_use
 from companion.messages import Payload
+from companion.messages.care import Hint
 from companion.messages.events import Fault, Recovered
 from companion.messages.memory import MEMORY, RECALLED_OFFERS, Recalled, Save, Saved
 
@@ -39,8 +41,9 @@ class MemoryKeeper(Driver):
         with ExitStack() as opened:
             if path:
                 opened.enter_context(sole_use(path, owner))
-            self.file = opened.enter_context(closing(MemoryFile(path)))
+            self.file = opened.enter_context(closing(MemoryFile(path, self.launch.profile.file)))
             self.file.read(RECALLED_OFFERS)  # so that nonsense in it is refused before anything starts
+            self._last_writer = self.file.last_writer()
             self._closing = opened.pop_all()
         self._waiting: deque[Save] = deque()
         self._card = ""
@@ -50,6 +53,8 @@ class MemoryKeeper(Driver):
         self._save(len(self._waiting))
         memories = self.file.read(RECALLED_OFFERS)
         self.publish(MEMORY, Recalled(memories, secrets.token_hex(8), self._resumed, self._card))
+        if not self._resumed:
+            self._tell_if_shared()
         self._resumed = True
 
     def command(self, now: float, to: str, order: Payload) -> None:
@@ -66,6 +71,17 @@ class MemoryKeeper(Driver):
     def close(self) -> None:
         with self._closing:
             self._save(len(self._waiting))
+
+    def _tell_if_shared(self) -> None:
+        """A profile that has only moved has left no file behind."""
+        other, profile = self._last_writer, self.launch.profile
+        if other and other != profile.file and os.path.isfile(other):  # noqa: PTH113  (Path's may raise)
+            self.report(
+                Hint(
+                    f"this memory was last used by {str(other)!r}, which has the same name. For a character "
+                    "of its own, run this one as NAME=PROFILE, or with another --state-dir."
+                )
+            )
 
     def _save(self, count: int) -> None:
         for _ in range(count):

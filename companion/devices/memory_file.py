@@ -1,5 +1,6 @@
 """A companion's memory on disk: one SQLite file, with one writer at a time."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -37,9 +38,9 @@ PRAGMA user_version = {FORMAT};
 class MemoryFile:
     """Opening refuses, and leaves as it is, a file that is damaged, newer or not a memory."""
 
-    def __init__(self, path: Path | None) -> None:
-        """With no path, it lasts only until it is closed."""
-        self.path = path or Path(":memory:")
+    def __init__(self, path: Path | None, profile: Path | None = None) -> None:
+        """With no path, it lasts only until it is closed. Each write notes the profile's file."""
+        self.path, self._profile = path or Path(":memory:"), profile
         with self._refusing_damage():
             self._database = sqlite3.connect(self.path, BUSY_PATIENCE)
             try:
@@ -85,6 +86,17 @@ class MemoryFile:
                 f"INSERT OR IGNORE INTO offers (ticket, {OFFER_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 ((ticket, *offer.values()) for offer in plain["offers"]),
             )
+            if self._profile:
+                database.execute("CREATE TABLE IF NOT EXISTS writer (id INTEGER PRIMARY KEY, profile BLOB)")
+                database.execute("REPLACE INTO writer VALUES (1, ?)", [os.fsencode(self._profile)])
+
+    def last_writer(self) -> Path | None:
+        """The profile's file that saved it last, if that is known."""
+        with self._refusing_damage():
+            if self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'writer'").fetchone():
+                for (profile,) in self._database.execute("SELECT CAST(profile AS BLOB) FROM writer"):
+                    return Path(os.fsdecode(profile or b""))
+        return None
 
     def _has_tables(self) -> bool:
         return self._database.execute("SELECT 1 FROM sqlite_master").fetchone() is not None

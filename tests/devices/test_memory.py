@@ -232,3 +232,18 @@ def test_the_journal_of_a_deleted_memory_is_not_played_into_an_imported_one(tmp_
     journal.write_bytes(left_by_a_crash)
     replace_memory(path, wanted)
     assert remembered(tmp_path) == wanted
+
+
+def test_two_profiles_of_one_name_are_told_that_they_share_a_memory_but_one_that_moved_is_not(tmp_path):
+    def hints(folder):
+        events = simulate(tmp_path / folder / "mio.toml", MEAL, state_dir=tmp_path / "state")
+        return [each.text for each in events.named("hint")]
+
+    for folder in ("ours", "theirs"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "mio.toml").write_text('format = 1\nextends = "mini"\n')
+    assert hints("ours") == hints("ours") == []
+    [hint] = hints("theirs")
+    assert "ours" in hint
+    (tmp_path / "theirs").rename(tmp_path / "moved")
+    assert hints("moved") == []
