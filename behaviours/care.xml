@@ -25,8 +25,13 @@
   <!-- For when wants_to_ask. Any other robots in the room are told too. -->
   <BehaviorTree ID="AskForCare">
     <Sequence>
-      <Request need="{need}"/>
-      <ForceSuccess><Tell signal="needs" value="{need}"/></ForceSuccess>
+      <Request need="{need}" again="{again}"/>
+      <ForceSuccess>
+        <Sequence>
+          <Tell signal="reminds" value="{need}" _skipIf="!again"/>
+          <Tell signal="needs" value="{need}"/>
+        </Sequence>
+      </ForceSuccess>
       <Express expression="ask" wait="false"/>
       <Remark case="request" variant="{need}"/>
     </Sequence>

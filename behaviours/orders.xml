@@ -6,8 +6,8 @@
     <Sequence>
       <RunOnce>
         <Sequence>
-          <Script code="told := ''; request := ''; requests := 0; during := ''; resume := false"/>
-          <Keep entries="told;request;requests;during;resume"/>
+          <Script code="told := ''; request := ''; requests := 0; during := ''; resume := false; served := false"/>
+          <Keep entries="told;request;requests;during;resume;served"/>
         </Sequence>
       </RunOnce>
       <SubTree ID="HearOrder" _autoremap="true"/>
@@ -36,7 +36,12 @@
       </Sequence>
       <Sequence name="another robot is hungry" _skipIf="told != '' || (request != '' &amp;&amp; @wanted != '')">
         <WasTold signal="needs" value="{its_need}"/>
-        <ScriptCondition code="its_need == 'hunger'" _onSuccess="choice := 'sugar'; resume = @wanted == 'b2'"/>
+        <Fallback name="one errand answers its reminders too">
+          <Inverter><WasTold signal="reminds"/></Inverter>
+          <ScriptCondition code="!served"/>
+        </Fallback>
+        <ScriptCondition code="its_need == 'hunger'"
+                         _onSuccess="choice := 'sugar'; resume = @wanted == 'b2'; served = true"/>
         <SubTree ID="AcceptRequest" _autoremap="true"/>
       </Sequence>
       <AlwaysSuccess/>

@@ -100,6 +100,8 @@ class Drives:
         self.may_ask = now + settings.first_request
         self._wait = settings.ask_again
         self._asked = dict.fromkeys(NEEDS, -math.inf)
+        self.requests = dict.fromkeys(NEEDS, 0)
+        """For each need, since it was last met, set or drawn."""
 
     def advance(self, now: float, *, quiet: bool) -> float:
         """Bring the deficits up to date, and return when one will next change by a whole point."""
@@ -111,12 +113,12 @@ class Drives:
 
     def set(self, now: float, need: Need, deficit: float) -> None:
         """The operator's choice, which is asked for at once."""
-        self.deficits[need] = deficit
+        self.deficits[need], self.requests[need] = deficit, 0
         if deficit >= self.settings.ask_from:
             self.may_ask, self._wait = now, self.settings.ask_again
 
     def meet(self, need: Need) -> None:
-        self.deficits[need] = 0.0
+        self.deficits[need], self.requests[need] = 0.0, 0
 
     def wanted(self) -> Need | None:
         """The greatest need that is worth asking for. Equal ones take turns."""
@@ -126,6 +128,7 @@ class Drives:
 
     def asked(self, now: float, need: Need) -> None:
         self._asked[need] = now
+        self.requests[need] += 1
         self.may_ask = now + self._wait
         self._wait = min(self._wait * self.settings.back_off, self.settings.longest_wait)
 
@@ -179,6 +182,7 @@ class Redrawn(Drives):
 
     def _draw(self, now: float) -> None:
         self.deficits = {need: self.random.uniform(0, FULL) for need in NEEDS}
+        self.requests = dict.fromkeys(NEEDS, 0)
 
 
 class OneAtATime(Redrawn):

@@ -15,12 +15,13 @@ class Request(Action):
     """Raise a `request` event for the greatest need, and put off the next. Fail if nothing is needed."""
 
     need: Output[str] = Output(help="hunger, thirst or boredom")
+    again: Output[bool] = Output(help="whether it has asked for this before, and not had it since")
     needs = Uses(Needs)
 
     def update(self) -> Status:
         if (need := self.needs.ask()) is None:
             return Status.FAILURE
-        self.need = need
+        self.need, self.again = need, self.needs.drives.requests[need] > 1
         return Status.SUCCESS
 
 

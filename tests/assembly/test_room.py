@@ -154,3 +154,20 @@ def test_when_mini_is_hungry_lara_fetches_but_not_for_thirst_nor_against_a_perso
         events = fetched([row], 20)
         assert events.named("told")
         assert "go" not in [each.state for each in events.named("state")]
+
+
+@pytest.mark.lara
+@pytest.mark.parametrize("helper", ["lara", "friend"])
+def test_one_hunger_brings_one_delivery_however_often_it_is_voiced(helper):
+    rows = [(800, "mini/rfid", "pizza"), (801, "mini/rfid", ""), (820, "mini/wizard.hunger", 90)]
+    settings = {f"{helper}/body.devices.base.options.ideal": True}
+    events = simulate(["mini", helper], rows, duration=980, settings=settings)
+    assert [each.need for each in events.of("mini").named("request")] == ["hunger"] * 4
+    assert [each.time > 820 for each in events.named("delivered")] == [False, True]
+
+
+@pytest.mark.lara
+def test_a_reminder_is_answered_if_the_first_request_was_not():
+    rows = [(1, "lara/speech", "stop"), (60, "lara/speech", "go on")]
+    events = simulate(["mini", "lara"], rows, duration=200).of("lara")
+    assert [each.time > 180 for each in events.named("say") if "fetch" in each.text] == [True]
