@@ -15,7 +15,7 @@ from companion.config.scenario import Cue, Cues, Rows, load_scenario
 from companion.config.sensor import Sensor
 from companion.config.settings import fields_of, to_plain
 from companion.config.shipped import FOLDERS
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of
 from companion.messages import descendants
 from companion.nodes.catalogue import catalogue
 from companion.problems import MOST_PROBLEMS, BadInput, Problem, collecting, suggest
@@ -49,9 +49,8 @@ class Assembly:
         )
 
     def _moves_for_real(self) -> bool:
-        robot, document = self.profile.robot, self.profile.robot_document
-        moving = (name for name, device in robot.working.items() if device.actuators)
-        return not all(find_driver(robot, document, name)[0].is_mock for name in moving)
+        moving = (name for name, device in self.profile.robot.working.items() if device.actuators)
+        return not all(driver_of(self.profile, name)[0].is_mock for name in moving)
 
     def resolved(self) -> dict[str, Any]:
         """Every setting in force, as the tables of a profile file."""
@@ -153,7 +152,7 @@ def _settings(profile: Profile, problems: list[Problem]) -> dict[type[Faculty], 
 
 def _device_cues(profile: Profile) -> Iterator[tuple[str, tuple[Sensor, str | None]]]:
     for name, device in profile.robot.working.items():
-        driver, _ = find_driver(profile.robot, profile.robot_document, name)
+        driver, _ = driver_of(profile, name)
         if driver.stand_in:
             continue  # its cues are for its stand-in
         own = {sensor: kind for sensor, kind in device.sensors.items() if driver.is_mock and kind.is_typable}

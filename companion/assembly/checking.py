@@ -15,7 +15,7 @@ from companion.config.robot import Robot, to_robot
 from companion.config.scenario import parse_line
 from companion.config.settings import fields_of
 from companion.config.shipped import FOLDERS, locate, shipped, visible_files
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of, find_driver
 from companion.nodes.catalogue import catalogue
 from companion.problems import BadInput, Problem, collecting
 from companion.tree import load_tree
@@ -177,7 +177,7 @@ def _review(assembly: Assembly) -> Iterator[Problem]:
     profile, body = assembly.profile, assembly.profile.robot
     keys = body.keys
     for device in body.working:
-        driver, options = find_driver(body, profile.robot_document, device)
+        driver, options = driver_of(profile, device)
         driver.review(profile, options)
         keys = {} if driver.stand_in else keys  # a real device's keys are for its stand-in
     for key, line in keys.items():

@@ -4,11 +4,12 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from companion.config.plugin import is_custom
 from companion.config.profile import Profile
 from companion.config.settings import fields_of
 from companion.config.shelf import fingerprint, key_of
 from companion.config.text import MEGABYTE
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of
 from companion.tree import Blueprint
 
 LARGEST_HASHED = 100 * MEGABYTE  # a long video would hold up the start
@@ -24,8 +25,8 @@ def device_prints(profile: Profile) -> dict[str, str]:
     robot = profile.robot
     prints: dict[str, str] = {}
     for name, device in robot.working.items():
-        driver, options = find_driver(robot, profile.robot_document, name)
-        is_file = device.driver.endswith(".py") and _is_foreign(driver)  # and not its stand-in
+        driver, options = driver_of(profile, name)
+        is_file = device.driver.endswith(".py") and is_custom(driver)  # and not its stand-in
         prints |= _prints([_file_of(driver.__module__)] if is_file else [], [driver])
         for value in (getattr(options, field) for field in fields_of(driver.Options)):
             if isinstance(value, Path) and value.is_file() and value.stat().st_size <= LARGEST_HASHED:
@@ -40,15 +41,11 @@ def _prints(sources: list[str | Path], kinds: Iterable[type]) -> dict[str, str]:
         files += [each for each in map(_file_of, list(sys.modules)) if each.parent in folders]
     names = [each for each in sources if isinstance(each, str)]
     names += sorted(
-        kind.__module__ for kind in kinds if _is_foreign(kind) and _file_of(kind.__module__) not in files
+        kind.__module__ for kind in kinds if is_custom(kind) and _file_of(kind.__module__) not in files
     )
     return {key_of(each): fingerprint(each) for each in files} | {
         name: fingerprint(_file_of(name)) for name in names
     }
-
-
-def _is_foreign(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] != "companion"
 
 
 def _file_of(module: str) -> Path:

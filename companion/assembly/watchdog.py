@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from companion.brain.brain import Brain
+from companion.config.plugin import is_custom
 from companion.tree import Node
 
 TOO_LONG = 0.05
 LOOK_PERIOD = 0.01
-
-
-def is_custom(kind: type[Node]) -> bool:
-    return kind.__module__.partition(".")[0] != "companion"
 
 
 @contextmanager

@@ -56,6 +56,11 @@ def _load_file(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
+def is_custom(kind: type) -> bool:
+    """Whether a node or driver is somebody's own, and does not ship with Companion."""
+    return kind.__module__.partition(".")[0] != "companion"
+
+
 def describe_error(error: BaseException) -> str:
     """An exception in one line, with the place that raised it."""
     frames = traceback.extract_tb(error.__traceback__)

@@ -154,12 +154,21 @@ class Robot(Struct, frozen=True, dict=True):
         return next((name for name, device in self.working.items() if sensor in device.sensors), None)
 
     @cached_property
+    def process_of(self) -> dict[str, str]:
+        """The process in which each device runs."""
+        return {name: device.process or name for name, device in self.working.items()}
+
+    @cached_property
     def processes(self) -> dict[str, list[str]]:
         """The devices in each process."""
         groups: dict[str, list[str]] = {}
-        for name, device in self.working.items():
-            groups.setdefault(device.process or name, []).append(name)
+        for device, process in self.process_of.items():
+            groups.setdefault(process, []).append(device)
         return groups
+
+    def patience_of(self, process: str) -> float:
+        """A process counts as hung only when its slowest device would."""
+        return max(self.devices[device].patience for device in self.processes[process])
 
 
 def to_robot(document: Document) -> Robot:
@@ -184,7 +193,7 @@ def _clashes(robot: Robot, document: Document) -> Iterator[Problem]:
         yield document.problem(("remote", process), message)
     owners = {("actuators", name): name for name in robot.working}
     for name, device in robot.working.items():
-        if (process := device.process or name) in ("brain", "dashboard"):
+        if (process := robot.process_of[name]) in ("brain", "dashboard"):
             yield document.problem(
                 ("devices", name), f'the process name "{process}" is taken by the {process}.'
             )

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from companion.assembly import Assembly
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of
 from companion.messages.navigation import WHEELS
 
 USUAL_RADIUS = 0.25  # metres, for a base whose driver gives none
@@ -34,14 +34,14 @@ def about(assembly: Assembly) -> dict[str, Any]:
     profile, sections = assembly.profile, _sections(assembly)
     robot, radius, devices = profile.robot, USUAL_RADIUS, []
     for name, device in robot.working.items():
-        driver, options = find_driver(robot, profile.robot_document, name)
+        driver, options = driver_of(profile, name)
         if WHEELS in device.actuators and hasattr(options, "chassis"):
             radius = options.chassis.radius
         devices.append(
             {
                 "name": name,
                 "driver": device.driver,
-                "process": f"{profile.name}/{device.process or name}",
+                "process": f"{profile.name}/{robot.process_of[name]}",
                 "nature": "mock" if driver.is_mock else "software" if driver.is_software else "real",
                 "sensors": list(device.sensors),
             }

@@ -11,6 +11,7 @@ from typing import Any
 
 from companion.config.document import Document, Keys
 from companion.config.plugin import load_module
+from companion.config.profile import Profile
 from companion.config.robot import Robot
 from companion.config.settings import convert, fields_of, find_file
 from companion.devices.driver import Driver
@@ -54,11 +55,15 @@ def find_driver(robot: Robot, document: Document, device: str) -> tuple[type[Dri
     return driver, options
 
 
-def import_own_drivers(robot: Robot, document: Document) -> None:
+def driver_of(profile: Profile, device: str) -> tuple[type[Driver], Any]:
+    return find_driver(profile.robot, profile.robot_document, device)
+
+
+def import_own_drivers(profile: Profile) -> None:
     """A user's driver may declare kinds of reading, which a process must know to receive them."""
-    for name, device in robot.working.items():
+    for name, device in profile.robot.working.items():
         if not _is_shipped(device.driver):
-            find_driver(robot, document, name)
+            driver_of(profile, name)
 
 
 def _is_shipped(driver: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from companion.config.launch import Launch
 from companion.devices.driver import Driver, Surroundings
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of
 from companion.devices.silence import timed
 from companion.messages import Command, Event, Reading
 from companion.messages.motion import Halt, Position
@@ -23,14 +23,13 @@ class Rack:
         self._device_of = launch.profile.robot.device_of
         self._sampled: dict[str, Position] = {}
         self.drivers: dict[str, Driver] = {}
-        document = launch.profile.robot_document
-        found = {name: find_driver(launch.profile.robot, document, name) for name in devices}
+        found = {name: driver_of(launch.profile, name) for name in devices}
         if not launch.real_time and (real := [name for name, (kind, _) in found.items() if kind.stand_in]):
             message = (
                 f"a simulation opens no hardware and no network, and these are real: {', '.join(real)}. "
                 "Use `companion run`, or add --set body.mock=true for stand-ins."
             )
-            raise document.mistake(("devices", real[0], "driver"), message)
+            raise launch.profile.robot_document.mistake(("devices", real[0], "driver"), message)
         with ExitStack() as opened:
             for name, (kind, options) in found.items():
                 self.drivers[name] = driver = kind(name, options, self._shared)

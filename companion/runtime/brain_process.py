@@ -30,7 +30,7 @@ MOMENT = "%Y-%m-%d %H:%M:%S"
 
 def live(child: Child) -> None:
     brief = child.brief
-    import_own_drivers(brief.launch.profile.robot, brief.launch.profile.robot_document)
+    import_own_drivers(brief.launch.profile)
     launch, scribe = brief.launch, Scribe(child)
     brain = scribe.journal.begin(launch) if scribe.journal else Brain(launch, read_tree(launch.profile))
     link: Link[Report] = child.network.serve(brief.brain, Report)

@@ -14,17 +14,14 @@ class Member:
     def __init__(self, launch: Launch) -> None:
         self.launch, self.name = launch, launch.profile.name
         robot = launch.profile.robot
-        patience = {BRAIN: BRAIN_PATIENCE} | {
-            process: max(robot.devices[device].patience for device in devices)
-            for process, devices in robot.processes.items()
-        }
+        patience = {BRAIN: BRAIN_PATIENCE} | {name: robot.patience_of(name) for name in robot.processes}
         self.children = {name: Supervised(self.name, name, seconds) for name, seconds in patience.items()}
         self.brain = self.children[BRAIN]
         for process in robot.remote:
             self.children[process].module = f"{__package__}.remote.gateway"
         self.brain_address = ""
         self.tally = Tally()
-        self._process_of = {device: name for name, devices in robot.processes.items() for device in devices}
+        self._process_of = robot.process_of
 
     @property
     def pids(self) -> dict[str, int]:

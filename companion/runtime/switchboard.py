@@ -37,8 +37,7 @@ class Switchboard:
             )
             for process, devices in robot.processes.items()
         }
-        homes = {device: process for process, devices in robot.processes.items() for device in devices}
-        self._process_of = {to: homes[device] for to, device in robot.device_of.items()}
+        self._process_of = {to: robot.process_of[device] for to, device in robot.device_of.items()}
         self._levels: dict[str, object] = {}
         self._owed: dict[str, None] = {}
 

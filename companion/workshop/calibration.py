@@ -9,7 +9,7 @@ from typing import Any
 
 from companion.config.launch import Launch
 from companion.config.profile import Profile
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of
 from companion.devices.pi.mpr121 import Mpr121
 from companion.devices.pi.outputs import LONGEST, SHORTEST, Pulsed
 from companion.devices.rack import Rack
@@ -57,7 +57,7 @@ def opened(rack: Rack, device: str) -> Any:
 
 def _parts(profile: Profile) -> Iterator[tuple[str, str]]:
     for device in profile.robot.working:
-        driver, options = find_driver(profile.robot, profile.robot_document, device)
+        driver, options = driver_of(profile, device)
         if issubclass(driver, Pulsed | Mpr121):
             yield from dict.fromkeys(options.pads if driver is Mpr121 else options.servos, device).items()
 

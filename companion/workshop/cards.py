@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from companion.config.launch import Launch
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of
 from companion.devices.pi.pn532 import Pn532, card_number
 from companion.devices.rack import Rack
 from companion.messages.events import Health
@@ -15,8 +15,8 @@ from companion.workshop.robot_file import RobotFile
 
 def name_cards(file: RobotFile, names: list[str]) -> None:
     """With no names, it asks for one after each card, until it is given none. Each is saved at once."""
-    robot, document = file.profile.robot, file.profile.robot_document
-    found = {name: find_driver(robot, document, name) for name in robot.working}
+    robot = file.profile.robot
+    found = {name: driver_of(file.profile, name) for name in robot.working}
     device = next((name for name, (driver, _) in found.items() if driver is Pn532), None)
     if device is None:
         raise BadInput.at(

@@ -11,7 +11,7 @@ from companion.config.extras import how_to_install
 from companion.config.launch import Launch
 from companion.config.plugin import describe_error
 from companion.config.profile import Profile
-from companion.devices.finding import find_driver
+from companion.devices.finding import driver_of
 from companion.devices.rack import Rack
 from companion.devices.tether import Unreachable
 from companion.messages.events import Fault
@@ -47,8 +47,7 @@ class Finding(NamedTuple):
 def try_devices(profile: Profile) -> Iterator[Finding]:
     """Nothing is told to move, and nothing that is sensed is kept."""
     robot = profile.robot
-    for name, device in robot.working.items():
-        process = device.process or name
+    for name, process in robot.process_of.items():
         if process in robot.remote:
             mend = f"Try it there, with: companion doctor PROFILE --device {name}"
             yield Finding(name, "remote", f"it runs on another machine. {mend}")
@@ -57,7 +56,7 @@ def try_devices(profile: Profile) -> Iterator[Finding]:
 
 
 def try_device(profile: Profile, name: str) -> Finding:
-    driver, _ = find_driver(profile.robot, profile.robot_document, name)
+    driver, _ = driver_of(profile, name)
     device = profile.robot.devices[name]
     if driver.is_mock:
         return Finding(name, "mock", ", ".join([*device.sensors, *device.actuators]))

@@ -66,11 +66,11 @@ def command(
 
 def species_of(profile: "Profile", option: str) -> str:
     from companion.devices.circuit import CircuitOptions
-    from companion.devices.finding import find_driver
+    from companion.devices.finding import driver_of
     from companion.messages.selection import CIRCUIT
 
     if CIRCUIT in profile.robot.working:
-        _, options = find_driver(profile.robot, profile.robot_document, CIRCUIT)
+        _, options = driver_of(profile, CIRCUIT)
         if isinstance(options, CircuitOptions):
             return options.species
     raise BadInput.at(option, None, "needs a condition with a spiking circuit: rat or marmoset.")

@@ -69,7 +69,7 @@ def join(launch: Launch, ticket: Ticket, show: Callable[[Event], None]) -> None:
         address=name + ASIDE,
         supervisor=address,
         brain=address,
-        patience=max(robot.devices[device].patience for device in robot.processes[name]),
+        patience=robot.patience_of(name),
         native=True,
         journalled=False,
         look_period=math.inf,
