@@ -25,7 +25,6 @@ def command(
     With no profile or robot, it tries this computer's speaker, microphone and camera, none of which is
     needed, and lists the extras.
     """
-    import json as json_format
 
     from companion.workshop import doctor, is_robot, profile_for
 
@@ -58,7 +57,7 @@ def command(
             show(finding._replace(status="absent") if finding.status == "failed" else finding)
     failed = [finding.name for finding in findings if finding.status == "failed"]
     if json:
-        print(json_format.dumps([finding._asdict() for finding in findings]))
+        options.print_json([finding._asdict() for finding in findings])
     else:
         print(f"\nTo mend: {', '.join(failed)}." if failed else "\nNothing that is needed has failed.")
     raise Exit(1 if failed else 0)

@@ -56,6 +56,12 @@ Until = Annotated[
 ]
 
 
+def print_json(result: object) -> None:
+    import msgspec
+
+    print(msgspec.json.encode(result).decode())
+
+
 def load_the_brain() -> None:
     """Our modules last until the end, and looking among them for garbage would take a fifth of the start."""
     gc.disable()

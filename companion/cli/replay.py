@@ -25,14 +25,13 @@ def command(
 
     With --condition, --set or --tree, it shows what the robot would have done.
     """
-    import msgspec
 
     from companion.studies.replay import Changes, replay
     from companion.terminal.lines import printable
 
     outcome = replay(recording, Changes(condition, settings or (), tree), use or ())
     if json:
-        print(msgspec.json.encode(outcome).decode())
+        options.print_json(outcome)
     else:
         lines = [line for verdict in outcome.robots for line in _described(verdict)]
         print(*map(printable, lines + [f"Note: {note}" for note in outcome.notes]), sep="\n")

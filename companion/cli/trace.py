@@ -1,4 +1,3 @@
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -51,7 +50,7 @@ def command(
     blueprint = load_tree(tree, {"Leaf": Leaf}, main=main)
     result = trace(blueprint, scripts, ticks, period=period_msec / 1000, signals=signals)
     if as_json:
-        print(json.dumps(result.ticks))
+        options.print_json(result.ticks)
     else:
         for number, events in enumerate(result.ticks):
             print(f"{number:>{len(str(ticks))}}  {' '.join(events)}")

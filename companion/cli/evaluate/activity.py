@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from companion.cli.options import Json
+from companion.cli.options import Json, print_json
 from companion.cli.train.activity import STEPS, Ambient, Seed, Steps
 from companion.problems import BadInput, suggest
 
@@ -33,8 +33,6 @@ def command(
 ) -> None:
     """Recognise the activity in each wrist recording, and score those with a label."""
     import sys
-
-    import msgspec
 
     from companion.evaluation.activity import dataset, scoring
     from companion.evaluation.fitting import require_training
@@ -77,7 +75,7 @@ def command(
         write_choices(choices, ("file", "activity", "group"), rows)
     scores = scoring.score(answers, groups)
     if json:
-        print(msgspec.json.encode(scores).decode())
+        print_json(scores)
     elif scores.scored_recordings:
         _print_scores(scores, cross_validated=cross_validate)
     elif choices:

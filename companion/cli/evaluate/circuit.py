@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from companion.cli.options import Json
+from companion.cli.options import Json, print_json
 from companion.problems import BadInput, suggest
 
 
@@ -17,7 +17,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Run the spiking circuit under a constant stimulus, and give each population's firing rate."""
-    import msgspec
 
     from companion.evaluation.circuit import measure_firing, read_wiring
     from companion.models.circuit.anatomy import SPECIES, draw_anatomy
@@ -36,7 +35,7 @@ def command(
     anatomy = read_wiring(wiring, species) if wiring else draw_anatomy(species, seed)
     firing = measure_firing(anatomy, stimulus, seconds, step)
     if json:
-        print(msgspec.json.encode(firing).decode())
+        print_json(firing)
         return
     for population, rate in firing.rates.items():
         print(f"{population:<6}{rate:7.2f} Hz")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from companion.cli.options import Json
+from companion.cli.options import Json, print_json
 from companion.cli.train.gaze import Condition, Data, Seed, Steps, method_name
 from companion.problems import BadInput
 
@@ -61,7 +61,7 @@ def command(
     scores, teams = scoring.score(recordings, named), scoring.score_teams(recordings, named)
     if json:
         about = {"condition": name, "cross_validated": cross_validate, "teams": teams}
-        print(msgspec.json.encode(msgspec.structs.asdict(scores) | about).decode())
+        print_json(msgspec.structs.asdict(scores) | about)
     elif scores.scored_instants:
         _print_scores(scores, teams)
         if not cross_validate and (model or name != "paper"):

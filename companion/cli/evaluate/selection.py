@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from companion.cli.options import ConditionName, Json, Settings
+from companion.cli.options import ConditionName, Json, Settings, print_json
 from companion.cli.train.decoder import EPOCHS, Epochs, Linear, ProfileName, Seed, species_of
 from companion.problems import BadInput
 
@@ -34,7 +34,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Drive the robot through recorded predictions, and score what it delivers."""
-    import msgspec
 
     from companion.config.profile import load_profile
     from companion.evaluation.fitting import with_progress
@@ -73,7 +72,7 @@ def command(
         )
     if json:
         unscored = dict.fromkeys(("correct", "incorrect", "unfinished", "mean_seconds")) | {"runs": len(runs)}
-        print(msgspec.json.encode(score(runs) if predictions.labels else unscored).decode())
+        print_json(score(runs) if predictions.labels else unscored)
     elif predictions.labels:
         _print_scores(score(runs))
     else:

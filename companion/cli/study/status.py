@@ -4,7 +4,6 @@ from companion.cli.study import Folder
 
 def command(folder: Folder, json: options.Json = False) -> None:
     """List the participants, and how far each has come."""
-    import msgspec
 
     from companion.studies.study.cohort import Study
 
@@ -18,7 +17,7 @@ def command(folder: Folder, json: options.Json = False) -> None:
         for person in Study(folder).participants.values()
     ]
     if json:
-        print(msgspec.json.encode(rows).decode())
+        options.print_json(rows)
         return
     for row in rows:
         facts = (f"{name}: {', '.join(row[name]) or 'none'}" for name in ("order", "done", "answered"))

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from companion.cli.options import Json
+from companion.cli.options import Json, print_json
 
 STEPS = 1000
 Steps = Annotated[int, Option(min=1, max=1_000_000, help="Training steps.")]
@@ -24,8 +24,6 @@ def command(
 ) -> None:
     """Teach the recogniser the activities in a folder of wrist recordings."""
     import shlex
-
-    import msgspec
 
     from companion.evaluation.activity.dataset import files_of, read_dataset, read_index
     from companion.evaluation.activity.training import Schedule, Trainer
@@ -50,6 +48,6 @@ def command(
             "groups": model.groups,
             "ambient": model.ambient,
         }
-        print(msgspec.json.encode(summary).decode())
+        print_json(summary)
     else:
         print(f"Wrote {out}: {len(model.groups)} activities, learnt from {len(entries)} recordings.")

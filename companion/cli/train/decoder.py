@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from companion.cli.options import Json, Settings
+from companion.cli.options import Json, Settings, print_json
 from companion.problems import BadInput
 
 if TYPE_CHECKING:
@@ -31,8 +31,6 @@ def command(
     """Teach a decoder to read the spiking circuit, as a recogniser's predictions drive it."""
     import shlex
 
-    import msgspec
-
     from companion.config.profile import load_profile
     from companion.evaluation.outputs import check_writable
     from companion.evaluation.selection import decoding, predictions
@@ -55,11 +53,7 @@ def command(
     words += [f"--epochs={epochs}", f"--wiring-seed={wiring_seed}", f"--seed={seed}", *["--linear"] * linear]
     save_decoder(out, decoder, {"command": shlex.join(words)})
     if json:
-        print(
-            msgspec.json.encode(
-                {"out": str(out), "species": species, "recordings": len(given.folds)}
-            ).decode()
-        )
+        print_json({"out": str(out), "species": species, "recordings": len(given.folds)})
     else:
         print(f"Wrote {out}: a decoder of the {species} circuit, learnt from {len(given.folds)} recordings.")
 

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated, get_args
 
 from typer import Argument, Option
 
-from companion.cli.options import Json
+from companion.cli.options import Json, print_json
 from companion.problems import BadInput, suggest
 
 if TYPE_CHECKING:
@@ -29,8 +29,6 @@ def command(
     """Learn whom to look at from tables of whom a person looked at."""
     import shlex
 
-    import msgspec
-
     from companion.evaluation.gaze.examples import teachable
     from companion.evaluation.gaze.recordings import find_tables, read_recordings
     from companion.evaluation.gaze.training import train
@@ -53,7 +51,7 @@ def command(
     )
     if json:
         summary = {"out": str(out), "condition": name, "files": len(tables), "examples": examples}
-        print(msgspec.json.encode(summary | ({"weights": weights} if weights else {})).decode())
+        print_json(summary | ({"weights": weights} if weights else {}))
         return
     print(f"Wrote {out}: the {name} method, learnt from {examples:,} instants.")
     for stimulus, weight in weights.items():
