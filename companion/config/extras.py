@@ -4,8 +4,28 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 
 from companion.problems import BadInput
+
+# What each extra is for, and the modules that it brings.
+EXTRAS = {
+    "voice": ("speaking and hearing, with run --voice", "pyttsx3 sounddevice soundfile soxr vosk"),
+    "whisper": ("hearing with Whisper", "ctranslate2 safetensors tokenizers"),
+    "vision": ("a real camera and microphones", "av cv2 sounddevice soxr"),
+    "pi": ("Raspberry Pi parts", "gpiozero adafruit_mpr121 adafruit_mpu6050 adafruit_pca9685 adafruit_pn532"),
+    "mqtt": ("smart-home sensors", "paho"),
+    "circuit": ("the spiking circuit", "numba"),
+    "reports": ("a study's reports and plots", "matplotlib"),
+    "sweeps": ("sweeps on many cores or machines", "dask joblib"),
+    "train": ("training models", "jax optax"),
+}
+
+
+def missing_from(extra: str) -> list[str]:
+    """The extra's modules that are not installed. None is imported to find that out."""
+    _, modules = EXTRAS[extra]
+    return [name for name in modules.split() if not find_spec(name)]
 
 
 def how_to_install(extra: str) -> str:

@@ -1,7 +1,6 @@
 """The training loop of every network. Import jax only after `require_training`."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
-from companion.config.extras import how_to_install
+from companion.config.extras import how_to_install, missing_from
 from companion.problems import BadInput
 
 Item = TypeVar("Item")
@@ -22,7 +21,7 @@ LARGEST_GRADIENT = 1.0
 
 
 def require_training() -> None:
-    if not (find_spec("jax") and find_spec("optax")):
+    if missing_from("train"):
         mend = how_to_install("train")
         raise BadInput.at("companion", None, f"training needs jax and optax, from the `train` extra. {mend}")
 

@@ -3,11 +3,10 @@
 import multiprocessing
 import time
 from collections.abc import Iterator
-from importlib.util import find_spec
 from multiprocessing.connection import Connection
 from typing import Literal, NamedTuple
 
-from companion.config.extras import how_to_install
+from companion.config.extras import EXTRAS, how_to_install, missing_from
 from companion.config.launch import Launch
 from companion.config.plugin import describe_error
 from companion.config.profile import Profile
@@ -20,18 +19,6 @@ from companion.problems import BadInput, CouldNotRun
 PATIENCE = 15.0  # seconds for a device that has opened
 OPENING = 120.0  # a first start may have to compile or load a model
 LOOK_PERIOD = 0.05
-# What each extra is for, and the modules that it brings.
-EXTRAS = {
-    "voice": ("speaking and hearing, with run --voice", "pyttsx3 sounddevice soundfile soxr vosk"),
-    "whisper": ("hearing with Whisper", "ctranslate2 safetensors tokenizers"),
-    "vision": ("a real camera and microphones", "av cv2 sounddevice soxr"),
-    "pi": ("Raspberry Pi parts", "gpiozero adafruit_mpr121 adafruit_mpu6050 adafruit_pca9685 adafruit_pn532"),
-    "mqtt": ("smart-home sensors", "paho"),
-    "circuit": ("the spiking circuit", "numba"),
-    "reports": ("a study's reports and plots", "matplotlib"),
-    "sweeps": ("sweeps on many cores or machines", "dask joblib"),
-    "train": ("training models", "jax optax"),
-}
 
 Status = Literal["ok", "mock", "remote", "failed", "absent"]
 
@@ -80,8 +67,8 @@ def try_device(profile: Profile, name: str) -> Finding:
 
 
 def extras() -> Iterator[Finding]:
-    for extra, (purpose, modules) in EXTRAS.items():
-        if missing := [name for name in modules.split() if not find_spec(name)]:
+    for extra, (purpose, _) in EXTRAS.items():
+        if missing := missing_from(extra):
             yield Finding(extra, "absent", f"for {purpose}; lacks {missing[0]}. {how_to_install(extra)}")
         else:
             yield Finding(extra, "ok", f"for {purpose}")

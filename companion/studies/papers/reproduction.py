@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
+from companion.config.extras import missing_from
 from companion.problems import BadInput, suggest
 from companion.studies.page import page_at
 from companion.studies.papers.sheet import Line, Part, Range, Sheet
 from companion.studies.spreadsheet import table_at
 
 PAPERS = {"attention": "pet", "preferences": "mini", "gaze": "gaze", "selection": "lara"}
-MODULES = {"train": ("jax", "optax"), "circuit": ("numba",)}
 PAGE, TABLE = "reproduction.html", "reproduction.csv"
 BOUNDS = [f"{column}_{end}" for column in Line._fields[1:] for end in Range._fields[1:]]
 COLUMNS = ("part", "table", *Line._fields, *BOUNDS)
@@ -38,9 +37,7 @@ def parts_of(wanted: Sequence[str]) -> dict[str, Part]:
 
 def lacking(part: Part, data: Path | None) -> list[str]:
     files = [f"the public data {name}" for name in part.data if not (data and (data / name).exists())]
-    return files + [
-        f'the extra "{extra}"' for extra in part.extras if not all(map(find_spec, MODULES[extra]))
-    ]
+    return files + [f'the extra "{extra}"' for extra in part.extras if missing_from(extra)]
 
 
 def reproduce(
