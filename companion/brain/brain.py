@@ -17,7 +17,7 @@ from companion.config.launch import Launch
 from companion.config.plugin import describe_error
 from companion.config.robot import Robot
 from companion.config.sensor import Sensor
-from companion.messages import CLOCK, JOINED, KEPT, Command, Event, Payload, Reading
+from companion.messages import CLOCK, JOINED, KEPT, Command, Event, Payload, Reading, stamped
 from companion.messages.events import Fault, Operator, Pause, Reloaded, State, Stop
 from companion.messages.why import Deed, Why
 from companion.tree import Blueprint, Context, Node, Tree, TreeError
@@ -142,7 +142,7 @@ class Brain:
         return msgspec.json.encode(kept).decode()
 
     def emit(self, event: Event) -> None:
-        event.time, event.robot = round(self.now, 6), self.launch.profile.name
+        stamped(event, self.now, self.launch.profile.name)
         if isinstance(event, Deed) and event.why is None:
             event.why = self.why()
         self._events.append(event)

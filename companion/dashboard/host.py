@@ -1,7 +1,6 @@
 """The dashboard's side in the supervisor. It holds all that must outlive the server's process."""
 
 import math
-import secrets
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
@@ -38,7 +37,7 @@ class Dashboard(Guest):
         self.supervisor = supervisor
         members = {each.profile.name: each for each in supervisor.group.members}
         maps = {name: path for name, each in members.items() if (path := map_of(each))}
-        self.door = Door(host, port, secrets.token_urlsafe(18), secrets.token_urlsafe(18), maps)
+        self.door = Door.with_new_tokens(host, port, maps)
         links = {name: urlencode({"token": self.door.face_token, "robot": name}) for name in members}
         self.board = Board(
             {name: about(each) | {"face": f"/?{links[name]}"} for name, each in members.items()}

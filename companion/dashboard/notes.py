@@ -1,11 +1,14 @@
 """What a page asks of the server, and what the server and its host tell each other."""
 
+import secrets
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 
 from companion.dashboard.stream import Message
+
+TOKEN_BYTES = 18
 
 
 class Door(NamedTuple):
@@ -16,6 +19,10 @@ class Door(NamedTuple):
     desk_token: str
     face_token: str
     maps: dict[str, Path]
+
+    @classmethod
+    def with_new_tokens(cls, host: str, port: int, maps: dict[str, Path]) -> Self:
+        return cls(host, port, secrets.token_urlsafe(TOKEN_BYTES), secrets.token_urlsafe(TOKEN_BYTES), maps)
 
 
 class Action(Struct, forbid_unknown_fields=True):

@@ -1,7 +1,6 @@
 """Serves the page on a recording. The pages that are open share one position."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Callable
 
@@ -19,7 +18,7 @@ FASTEST = 100.0
 class Player:
     def __init__(self, reel: Reel, port: int) -> None:
         self.reel, self.playing, self.speed = reel, False, 1.0
-        self.door = Door(access.LOOPBACK, port, secrets.token_urlsafe(18), secrets.token_urlsafe(18), {})
+        self.door = Door.with_new_tokens(access.LOOPBACK, port, {})
         self.server = Server(self.door, self._ask)
         self._wanted = False
 

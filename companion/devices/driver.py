@@ -10,7 +10,7 @@ from companion.config.launch import Launch
 from companion.config.profile import Profile
 from companion.config.robot import Device
 from companion.config.settings import NoSettings
-from companion.messages import Event, Payload, Reading
+from companion.messages import Event, Payload, Reading, stamped
 from companion.messages.care import READER
 from companion.messages.motion import Position
 
@@ -106,8 +106,7 @@ class Driver:
 
     def report(self, event: Event) -> None:
         """Tell the user, as of a fault."""
-        event.time, event.robot = round(self._surroundings.now, 6), self.launch.profile.name
-        self._surroundings.events.append(event)
+        self._surroundings.events.append(stamped(event, self._surroundings.now, self.launch.profile.name))
 
     def joined(self, now: float) -> None:
         """A brain has started, for the first time or again: tell it what it must know."""

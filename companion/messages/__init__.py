@@ -46,6 +46,12 @@ class Event(Struct, kw_only=True, tag_field="event", tag=str.lower):
         return ", ".join(f"{name} {getattr(self, name)}" for name in own)
 
 
+def stamped(event: Event, now: float, robot: str) -> Event:
+    """The same event, with when it happened and to whom."""
+    event.time, event.robot = round(now, 6), robot
+    return event
+
+
 # Readings that come from the host of the brain, not from a sensor.
 CLOCK = "clock"  # the local date and time, as ISO text
 JOINED = "joined"  # the name of a device that is ready for commands, and may have missed earlier ones

@@ -55,12 +55,8 @@ class BrainLoop:
         self.wake = 0.0
         self.next_chores = 0.0
         self.next_mind = 0.0 if math.isfinite(child.brief.look_period) else math.inf
-        self.saved_at = _times_saved(
-            [
-                *brain.blueprint.files,
-                *(each for each in self.launch.profile.node_sources if isinstance(each, Path)),
-            ]
-        )
+        node_files = [each for each in self.launch.profile.node_sources if isinstance(each, Path)]
+        self.saved_at = _times_saved([*brain.blueprint.files, *node_files])
         self.malformed = 0
         self.kept = "{}"
 
@@ -125,7 +121,7 @@ class BrainLoop:
                     f"the clock jumped from {expected:{MOMENT}} to {actual:{MOMENT}}, which it now follows"
                 )
                 self.child.report(Notice(reason))
-        if (malformed := self.devices.link.malformed) > 10 * self.malformed:
+        if (malformed := self.devices.link.malformed) > 10 * self.malformed:  # so a flood is told of rarely
             self.malformed = malformed
             self._fault(f"malformed messages dropped so far: {malformed}")
         if self.child.brief.watch and (saved_at := _times_saved(list(self.saved_at))) != self.saved_at:
@@ -156,4 +152,11 @@ class BrainLoop:
 
 
 def _times_saved(files: list[Path]) -> dict[Path, int | None]:
-    return {file: file.stat().st_mtime_ns if file.exists() else None for file in files}
+    return {file: _time_saved(file) for file in files}
+
+
+def _time_saved(file: Path) -> int | None:
+    try:
+        return file.stat().st_mtime_ns
+    except OSError:  # an editor may remove a file for a moment as it saves
+        return None

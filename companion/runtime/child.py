@@ -17,7 +17,7 @@ from typing import Any
 from companion.config.launch import Launch
 from companion.config.plugin import describe_error
 from companion.devices.driver import next_beat
-from companion.messages import Event
+from companion.messages import Event, stamped
 from companion.messages.wire import (
     Alive,
     Failed,
@@ -127,8 +127,7 @@ class Child:
             self.quitting |= isinstance(word, Quit)
 
     def stamped(self, event: Event) -> Event:
-        event.time, event.robot = round(self.now(), 6), self.brief.launch.profile.name
-        return event
+        return stamped(event, self.now(), self.brief.launch.profile.name)
 
     def report(self, event: Event) -> None:
         self.tell([self.stamped(event)])
@@ -141,7 +140,8 @@ class Child:
 def _end_with_parent(brief: Brief) -> None:
     while os.read(0, 1):
         pass
-    shutil.rmtree(brief.site.folder, ignore_errors=True)
+    if brief.site.folder:
+        shutil.rmtree(brief.site.folder, ignore_errors=True)
     signal.raise_signal(signal.SIGTERM)
     time.sleep(ORPHAN_GRACE)
     os._exit(1)

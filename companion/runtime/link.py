@@ -27,11 +27,10 @@ _encode = msgspec.msgpack.Encoder().encode
 class Site:
     """One companion's private folder of sockets or, where those cannot be had, its keys for loopback."""
 
-    folder: Path
+    folder: Path | None
+    """None if the other end is on another machine."""
     server_keys: tuple[bytes, bytes] | None = None
     client_keys: tuple[bytes, bytes] | None = None
-    far: bool = False
-    """Whether the other end is on another machine."""
 
     @staticmethod
     def at(folder: Path, *, native: bool) -> "Site":
@@ -40,7 +39,7 @@ class Site:
         return Site(folder, zmq.curve_keypair(), zmq.curve_keypair())
 
     def address(self, name: str) -> str:
-        return "tcp://127.0.0.1:*" if self.server_keys else f"ipc://{self.folder / name}"
+        return f"ipc://{self.folder / name}" if self.folder and not self.server_keys else "tcp://127.0.0.1:*"
 
     def callback(self, domain: str, key: bytes) -> bool:
         """Whether a CURVE client is let in, as pyzmq's authenticator asks."""
@@ -92,7 +91,8 @@ class Network:
         socket: zmq.Socket[bytes] = self.context.socket(kind)
         socket.maxmsgsize = LARGEST_MESSAGE
         socket.linger = 200
-        if self.site.far:  # TCP's own retries back off for minutes, so drop a dead connection and dial again
+        if self.site.folder is None:
+            # Across a network TCP's own retries back off for minutes, so drop a dead link and dial again.
             socket.heartbeat_ivl, socket.heartbeat_timeout = 200, 800
             socket.connect_timeout, socket.handshake_ivl = 500, 2000
         return socket

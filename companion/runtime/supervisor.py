@@ -14,7 +14,7 @@ from companion.assembly.group import Group
 from companion.assembly.room import SharedRoom
 from companion.config.launch import Launch
 from companion.config.scenario import Cue
-from companion.messages import KEPT, LOST, Event, Payload, revive
+from companion.messages import KEPT, LOST, Event, Payload, revive, stamped
 from companion.messages.events import Fault, Notice, Ready, Recovered
 from companion.messages.room import EndTurn
 from companion.messages.wire import (
@@ -168,8 +168,7 @@ class Supervisor:
             self._bell_rope.send(b".")
 
     def _emit(self, member: Member, event: Event) -> None:
-        event.time, event.robot = round(self.now(), 6), member.name
-        self._announce(member, event)
+        self._announce(member, stamped(event, self.now(), member.name))
 
     def _announce(self, member: Member, event: Event) -> None:
         self.on_event(member.tally.count(event))

@@ -25,13 +25,12 @@ class Outlet:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        self.write(b"")
-        waiting = MOST_WAITING + 1
+        self.write(b"")  # ends the writer
         while self._writer.is_alive() and not self._trouble:
-            if waiting == (waiting := self._lines.qsize()):
-                self._trouble = "nobody reads it"
-            else:
-                self._writer.join(PATIENCE)
+            waiting = self._lines.qsize()
+            self._writer.join(PATIENCE)
+            if self._writer.is_alive() and self._lines.qsize() == waiting:
+                self._trouble = self._trouble or "nobody reads it"
         if self._trouble and kind is None:
             raise CouldNotRun(f"standard output cannot be written: {self._trouble}. The robot has stopped.")
 

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from companion.messages import Event, Reading, revive
 from companion.messages.events import Fault, Health, Recovered
-from companion.messages.wire import Feed, Happened, Moved, Orders, Report, Watch
+from companion.messages.motion import Position
+from companion.messages.wire import Feed, FromChild, Happened, Moved, Orders, Report, Watch
 from companion.problems import BadInput, CouldNotRun
 from companion.runtime.child import ALIVE_PERIOD, ASIDE, Child
 from companion.runtime.device_process import COMMAND_LIFE, HEARTBEAT
@@ -107,19 +108,20 @@ class Gateway:
             self.far.send(feed, self.sender + ASIDE)
 
     def _take(self, now: float, sender: str, fields: Any) -> None:
+        """Of what the other machine says aside, only its health and its possible positions are believed."""
         if not sender.endswith(ASIDE):
             self._pass_report(now, sender, msgspec.convert(fields, Report))
-        elif isinstance(fields, dict) and fields.get("type") == "Happened":
-            events = (revive(Event, each) for each in msgspec.convert(fields, Happened).events)
-            self.child.tell([self.child.stamped(event) for event in events if isinstance(event, Health)])
-        elif isinstance(fields, dict) and fields.get("type") == "Moved":
-            positions = msgspec.convert(fields, Moved).positions.items()
-            possible = {
-                name: at
-                for name, at in positions
-                if name in self.actuators and not self.actuators[name].objection(((0.0, at),))
-            }
-            self.child.show(Moved(now, possible, {}))
+            return
+        match msgspec.convert(fields, FromChild):
+            case Happened(told):
+                events = (revive(Event, each) for each in told)
+                self.child.tell([self.child.stamped(event) for event in events if isinstance(event, Health)])
+            case Moved(positions=positions):
+                possible = {name: at for name, at in positions.items() if self._is_possible(name, at)}
+                self.child.show(Moved(now, possible, {}))
+
+    def _is_possible(self, actuator: str, position: Position) -> bool:
+        return actuator in self.actuators and not self.actuators[actuator].objection(((0.0, position),))
 
     def _pass_report(self, now: float, sender: str, report: Report) -> None:
         if not math.isfinite(report.clock):
@@ -135,11 +137,8 @@ class Gateway:
                 self.far.send(feed, sender + ASIDE)
         if self.missing_at == math.inf:
             self.child.report(Recovered(process=self.child.brief.name, reason="the other machine has joined"))
-        self.sender, self.heard, self.missing_at = (
-            sender,
-            now,
-            now + max(self.child.brief.patience, HEARTBEAT),
-        )
+        self.sender, self.heard = sender, now
+        self.missing_at = now + max(self.child.brief.patience, HEARTBEAT)
         local = self.clock.local
         self.brain.send(
             replace(

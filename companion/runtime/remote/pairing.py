@@ -25,7 +25,7 @@ class Lock(Struct, frozen=True):
 
     def site(self) -> Site:
         brain = self.brain_public.encode(), self.brain_secret.encode()
-        return Site(Path(), brain, (self.device_public.encode(), b""), far=True)
+        return Site(None, brain, (self.device_public.encode(), b""))
 
 
 class Ticket(Struct, frozen=True):
@@ -38,7 +38,7 @@ class Ticket(Struct, frozen=True):
 
     def site(self) -> Site:
         device = self.device_public.encode(), self.device_secret.encode()
-        return Site(Path(), (self.brain_public.encode(), b""), device, far=True)
+        return Site(None, (self.brain_public.encode(), b""), device)
 
 
 K = TypeVar("K", Lock, Ticket)
