@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from companion.cli import options
+from companion.cli.movements import actuator_trace
 from companion.problems import BadInput
 
 
@@ -73,7 +74,7 @@ def command(
     supervisor.fork()
     stop_on_signals(supervisor.stop)
     with outlet, ExitStack() as stack:
-        if trace := stack.enter_context(options.actuator_trace(trace_actuators, scenario, record)):
+        if trace := stack.enter_context(actuator_trace(trace_actuators, scenario, record)):
 
             def write_trace(name: str, sight: Moved | Mind) -> None:
                 if isinstance(sight, Moved):

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 from typer import Option
 
 from companion.cli import options
+from companion.cli.movements import actuator_trace
 from companion.problems import SLIPS, BadInput, CouldNotRun
 
 T = TypeVar("T")
@@ -44,7 +45,7 @@ def command(
     request, is_last, recorder = options.to_record(record, labels), matcher(until), None
     with ExitStack() as stack:
         stack.enter_context(redirect_stdout(sys.stderr))  # what a node or driver prints is no event
-        trace = stack.enter_context(options.actuator_trace(trace_actuators, scenario, record))
+        trace = stack.enter_context(actuator_trace(trace_actuators, scenario, record))
         if request:
             from companion.studies.recording.recorder import recording
 
