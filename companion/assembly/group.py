@@ -1,7 +1,7 @@
 """The companions that one command names, and which of them each option and row is for."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -60,9 +60,11 @@ def assemble_group(
     sources = _by_name(profiles)
 
     def members() -> Iterator[Assembly]:
-        having = [name for name, source in sources.items() if condition and condition in _conditions(source)]
+        takers = (
+            takers_of(condition, {name: _conditions(sources[name]) for name in sources}) if condition else []
+        )
         for name, source in sources.items():
-            own_condition = condition if name in having or not having else None
+            own_condition = condition if name in takers else None
             own_settings = deepcopy(addressed_to(name, settings, list(sources)))  # the caller may edit them
             profile = load_profile(source, condition=own_condition, settings=own_settings, robot=robot)
             profile = replace(profile, name=name)
@@ -86,6 +88,11 @@ def _by_name(profiles: Sequence[str | Path]) -> dict[str, Path]:
 
 def _conditions(source: Path) -> Mapping[str, object]:
     return load_profile(source).outline.conditions
+
+
+def takers_of(condition: str | None, conditions: Mapping[str, Container[str]]) -> list[str]:
+    """The robots that have this condition. If none has, all: it must be refused, not ignored."""
+    return [name for name, own in conditions.items() if condition in own] or list(conditions)
 
 
 def addressed_to(name: str, settings: Overrides, names: list[str]) -> Overrides:

@@ -12,7 +12,8 @@ def command(
     out: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")] = Path("report"),
 ) -> None:
     """Write a page of plots and comparisons, events.csv and sessions.csv."""
-    from companion.studies.report.writing import FILES, write_report
+    from companion.studies.report import FILES
+    from companion.studies.report.writing import write_report
     from companion.terminal.lines import printable
 
     for flaw in write_report(recordings, out):

@@ -16,8 +16,7 @@ from companion.config.robot import Actuator, Device
 from companion.devices.claim import claim
 from companion.devices.driven import Driven
 from companion.devices.driver import Surroundings
-from companion.devices.mock.neck import NeckOptions
-from companion.devices.mock.room import Room
+from companion.devices.mock.neck import NeckOptions, carry_camera
 from companion.devices.tether import Unreachable, failing
 from companion.devices.websocket import OPENING, Host, Port, WebSocket
 from companion.messages.motion import Position
@@ -100,8 +99,7 @@ class Reachy(Driven[Daemon]):
         self._enabled = False
         self._recent: deque[tuple[float, dict[str, Position]]] = deque()
         super().__init__(name, options, surroundings)
-        stand = self.world.part(Room).stand(self.launch.profile.name)  # it can carry a mock camera
-        stand.place, stand.heading, stand.joints = complex(*options.place), options.heading, self.motions
+        carry_camera(self, options)
 
     @classmethod
     def objections(cls, device: Device, options: ReachyOptions) -> Iterator[tuple[Keys, str]]:

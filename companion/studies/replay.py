@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from companion import __version__
-from companion.assembly.group import addressed_to
+from companion.assembly.group import addressed_to, takers_of
 from companion.assembly.journal import encode
 from companion.brain.brain import Brain
 from companion.config.launch import Launch
@@ -91,10 +91,11 @@ def replay(path: Path, changes: Changes | None = None, offered: Sequence[str] = 
             load_module(Path(each))  # a driver's file declares its kinds of reading
         elif not (Path(each).is_file() or each.replace(".", "").isidentifier()):
             raise BadInput.at("--use", None, f'there is no file "{each}".')
-    having = [name for name, each in recorded.subjects.items() if changes.condition in conditions_of(each)]
+    conditions = {name: conditions_of(each) for name, each in recorded.subjects.items()}
+    takers = takers_of(changes.condition, conditions)
     lives = {}
     for name, subject in recorded.subjects.items():
-        condition = changes.condition if name in having or not having else None
+        condition = changes.condition if name in takers else None
         settings = list(addressed_to(name, changes.settings, list(recorded.subjects)))
         lives[name] = Reliving(recorded, subject, Changes(condition, settings, changes.tree), offered)
     for robot, entry in recorded.items([JOURNAL]):

@@ -70,7 +70,7 @@ def run_sweep(
     *,
     jobs: int = -1,
     dask: str | None = None,
-    progress: Callable[[int, int], object] = max,
+    progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> int:
     """Writes the table, and returns how many runs an interrupted sweep had already done."""
     check_replaceable(out, BEGINNING)

@@ -19,5 +19,10 @@ class MockNeck(MockActuators):
 
     def __init__(self, name: str, options: NeckOptions, surroundings: Surroundings) -> None:
         super().__init__(name, options, surroundings)
-        stand = self.world.part(Room).stand(self.launch.profile.name)
-        stand.place, stand.heading, stand.joints = complex(*options.place), options.heading, self.motions
+        carry_camera(self, options)
+
+
+def carry_camera(neck: MockActuators, options: NeckOptions) -> None:
+    """Stands the robot in the mock room, whose camera then turns with these joints."""
+    stand = neck.world.part(Room).stand(neck.launch.profile.name)
+    stand.place, stand.heading, stand.joints = complex(*options.place), options.heading, neck.motions

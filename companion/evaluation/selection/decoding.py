@@ -13,7 +13,7 @@ from companion.evaluation.fitting import fit, require_training, with_progress
 from companion.evaluation.selection.predictions import Predictions
 from companion.models.circuit.anatomy import SPECIES, draw_anatomy
 from companion.models.circuit.decoder import Decoder, log_probabilities, shapes
-from companion.models.selection.methods import NONE, SelectionSettings
+from companion.models.selection.methods import SelectionSettings
 from companion.problems import BadInput
 
 WIRING_SEED = 1
@@ -47,9 +47,7 @@ def record(predictions: Predictions, settings: SelectionSettings, species: str, 
     with needing("circuit"):
         from companion.models.circuit.cortex import REPORTS_PER_WINDOW, Cortex
 
-    called_for = [
-        settings.behaviour_of.get(predictions.classes[label], NONE) for label in predictions.truth()
-    ]
+    targets = np.array(predictions.targets(settings))
     count, length, _ = predictions.probabilities.shape
     channels = len(settings.choices) - 1
     if length < REPORTS_PER_WINDOW or count * length * channels > MOST_STIMULI:
@@ -65,7 +63,6 @@ def record(predictions: Predictions, settings: SelectionSettings, species: str, 
         heard = [cortex.hear(settings.shares(report)) for report in predictions.reports(row)]
         steps = [step for step, window in enumerate(heard) if window is not None]
         windows.append(np.stack([window for window in heard if window is not None]))
-    targets = np.array([settings.choices.index(behaviour) for behaviour in called_for])
     return Recorded(species, wiring_seed, steps, np.stack(windows), targets, channels)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from companion.config.archive import read_archive
 from companion.config.sensor import as_label
 from companion.messages.activity import ROUNDING
-from companion.models.selection.methods import Report, SelectionSettings
+from companion.models.selection.methods import NONE, Report, SelectionSettings
 from companion.problems import BadInput, suggest
 
 LIMIT_MB = 500
@@ -38,6 +38,11 @@ class Predictions:
         if self.labels is None:
             raise BadInput.at(self.source, None, 'needs the array "label": the true class of each recording.')
         return self.labels
+
+    def targets(self, settings: SelectionSettings) -> list[int]:
+        """For each recording, the place among the choices of the behaviour that its true class calls for."""
+        called_for = (settings.behaviour_of.get(self.classes[label], NONE) for label in self.truth())
+        return list(map(settings.choices.index, called_for))
 
     def behaviours(self, settings: SelectionSettings) -> dict[str, tuple[str, ...]]:
         """The file's own map from activities to the profile's behaviours, if it has one."""

@@ -50,7 +50,7 @@ def firing(sheet: Sheet) -> None:
     trials = _trials(sheet.data / FILES["imu_ambient"], None, quick=False)
     given, settings = trials.predictions, trials.settings
     channels = settings.choices[:-1]
-    row = _targets(given, settings).index(0)
+    row = given.targets(settings).index(0)
     reports, circuit = (
         given.reports(row),
         Cortex(draw_anatomy(SPECIES["rat"], WIRING_SEED), len(channels)).circuit,
@@ -198,7 +198,7 @@ def _read_outs(path: Path, species: str, *, quick: bool) -> tuple[Quality, Quali
     given, settings = trials.predictions, trials.settings
     decodings, classes = _decoded(path, species, quick=quick), len(settings.choices)
     steps = list(decodings[0])
-    truth = np.repeat(_targets(given, settings), len(steps))
+    truth = np.repeat(given.targets(settings), len(steps))
     decoded = np.argmax([[*each.values()] for each in decodings], axis=-1)
     chosen = np.array(
         [
@@ -216,10 +216,6 @@ def _trials(path: Path, condition: str | None, *, quick: bool) -> Trials:
         folds = [number % 2 for number in range(len(given.folds[few]))]
         given = replace(given, probabilities=given.probabilities[few], labels=given.truth()[few], folds=folds)
     return Trials(load_profile("lara", condition=condition), given, 0)
-
-
-def _targets(given: Predictions, settings: SelectionSettings) -> list[int]:
-    return [settings.choices.index(settings.behaviour_of.get(given.classes[n], NONE)) for n in given.truth()]
 
 
 def _hearing(given: Predictions, row: int, settings: SelectionSettings) -> Iterator[Ganglia]:

@@ -11,6 +11,7 @@ from companion.problems import BadInput
 from companion.studies.measures import Row, tidy
 from companion.studies.page import Page, page_at
 from companion.studies.recording.reader import Recorded
+from companion.studies.report import EVENTS, PAGE, SESSIONS
 from companion.studies.report.comparison import METHOD, compare, plot_spreads, samples_of, worded
 from companion.studies.report.course import Course
 from companion.studies.report.plots import plot_session
@@ -19,7 +20,6 @@ from companion.studies.spreadsheet import table_at, write_rows
 
 MOST_PLOTTED = 100
 MOST_UNFOLDED = 4
-FILES = ("report.html", "events.csv", "sessions.csv")
 HEADLINE = (
     "duration_s",
     "expressions",
@@ -48,8 +48,7 @@ class Setting:
 def write_report(paths: Sequence[Path], out: Path, setting: Setting | None = None) -> list[str]:
     """Returns what was wrong with the recordings that could still be used."""
     setting, recordings = setting or Setting(), _named(paths)
-    page_file, events_file, sessions_file = (out / name for name in FILES)
-    with page_at(page_file, setting.title) as page, table_at(events_file, EVENT_COLUMNS) as write:
+    with page_at(out / PAGE, setting.title) as page, table_at(out / EVENTS, EVENT_COLUMNS) as write:
         sessions: list[Session] = []
         for name, path in recordings.items():
             for session in read_sessions(Recorded(path), name, write):
@@ -60,9 +59,7 @@ def write_report(paths: Sequence[Path], out: Path, setting: Setting | None = Non
         flaws = list(
             dict.fromkeys(f"{each.facts['recording']}: {flaw}" for each in sessions for flaw in each.flaws)
         )
-        page.text(
-            f"Sessions: {len(sessions)}. The numbers are in sessions.csv and events.csv, beside this page."
-        )
+        page.text(f"Sessions: {len(sessions)}. The numbers are in {SESSIONS} and {EVENTS}, beside this page.")
         for note in [*setting.notes, *flaws]:
             page.warn(note)
         setting.more(page)
@@ -72,7 +69,7 @@ def write_report(paths: Sequence[Path], out: Path, setting: Setting | None = Non
                 page, own, f"Conditions: {company}" if company else "What happened, by condition", setting
             )
         _list_sessions(page, sessions, rows)
-        write_rows(sessions_file, rows)
+        write_rows(out / SESSIONS, rows)
     return flaws
 
 

@@ -37,6 +37,7 @@ def import_answers(study: Study, path: Path, condition: str | None, *, replace: 
         raise BadInput.at(
             path, None, f"needs some rows, and between 1 and {MOST_QUESTIONS} columns of answers."
         )
+    scale_of = {name: scales.get(name) for name in questions}
     answered = range(_more_headings(table), len(table.lines))
     with study.holding("study", patience=10):
         people, withdrawn = study.participants, study.withdrawn
@@ -52,19 +53,7 @@ def import_answers(study: Study, path: Path, condition: str | None, *, replace: 
                     raise table.mistake(
                         row, f"{person.pseudonym} is also on line {table.lines[first]}. {mend}"
                     )
-                kept = person.card.answers.setdefault(about, {})
-                for name in questions:
-                    if (answer := _answer(table, row, name, scales.get(name))) is None:
-                        continue
-                    if name in scales and about == WHOLE_STUDY:
-                        mend = f'Add a column "{CONDITION}" or "{SESSION}", or give --condition.'
-                        raise table.mistake(row, f'which condition is "{name}" about? {mend}')
-                    if kept.get(name, answer) != answer and not replace:
-                        mend = "Give --replace to overwrite it."
-                        raise table.mistake(
-                            row, f'"{name}" was imported before as {kept[name]!r:.40}. {mend}'
-                        )
-                    kept[name] = answer
+                _keep_row(table, row, scale_of, person, about, replace=replace)
             if len(problems) >= MOST_PROBLEMS:
                 break
         if problems:
@@ -78,6 +67,29 @@ def import_answers(study: Study, path: Path, condition: str | None, *, replace: 
         message = f"left out, since they may say who somebody is: {', '.join(personal)}."
         warnings.append(Problem(path, None, message, warning=True))
     return Imported(len(rows), len(answered) - len(rows), warnings)
+
+
+def _keep_row(
+    table: Table,
+    row: int,
+    scale_of: Mapping[str, Scale | None],
+    person: Participant,
+    about: str,
+    *,
+    replace: bool,
+) -> None:
+    """Adds its answers to the person's card, which is not yet saved. `about` is their condition."""
+    kept = person.card.answers.setdefault(about, {})
+    for name, scale in scale_of.items():
+        if (answer := _answer(table, row, name, scale)) is None:
+            continue
+        if scale and about == WHOLE_STUDY:
+            mend = f'Add a column "{CONDITION}" or "{SESSION}", or give --condition.'
+            raise table.mistake(row, f'which condition is "{name}" about? {mend}')
+        if kept.get(name, answer) != answer and not replace:
+            mend = "Give --replace to overwrite it."
+            raise table.mistake(row, f'"{name}" was imported before as {kept[name]!r:.40}. {mend}')
+        kept[name] = answer
 
 
 def _more_headings(table: Table) -> int:

@@ -15,13 +15,13 @@ from filelock import FileLock, Timeout
 from companion.config.writing import draft_of
 from companion.problems import BadInput, suggest
 from companion.studies.recording.reader import Recorded
+from companion.studies.report import FILES, PARTICIPANTS
 from companion.studies.spreadsheet import replacing
 from companion.studies.study.design import FILE, read_design
 from companion.studies.study.pseudonyms import as_pseudonym, fresh_pseudonyms
 
 MOST_PARTICIPANTS = 10_000
 CARD, WITHDRAWN, RUNNING = "participant.json", "withdrawn", "running.mcap"
-REPORT_FILES = ("report.html", "events.csv", "sessions.csv", "participants.csv")
 
 Answer = float | str
 
@@ -132,7 +132,7 @@ class Study:
                 tables = Participant(folder).card.tables
             try:
                 (folder / WITHDRAWN).touch()
-                for name in REPORT_FILES:
+                for name in (*FILES, PARTICIPANTS):
                     for file in (self.report / name, draft_of(self.report / name)):
                         file.unlink(missing_ok=True)
                 for each in set(folder.iterdir()) - {folder / WITHDRAWN}:

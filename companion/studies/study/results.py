@@ -8,6 +8,7 @@ from companion.config.table import column_name
 from companion.problems import BadInput
 from companion.studies.measures import Row, tidy
 from companion.studies.page import Page
+from companion.studies.report import PARTICIPANTS
 from companion.studies.report.comparison import compare, plot_spreads, samples_of, worded
 from companion.studies.report.statistics import cronbach_alpha, estimate
 from companion.studies.report.writing import Setting, write_report
@@ -45,7 +46,7 @@ def report_study(study: Study) -> list[str]:
         flaws = write_report(
             recordings, study.report, Setting(design.title, [*design.conditions], answers, notes, more)
         )
-        write_rows(study.report / "participants.csv", tidy(list(map(_participant_row, people))))
+        write_rows(study.report / PARTICIPANTS, tidy(list(map(_participant_row, people))))
     return flaws
 
 
