@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from math import hypot, inf
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta, Struct
 
 from companion.config.document import Keys
 from companion.config.extras import needing
 from companion.config.robot import Device
-from companion.devices.driver import Driver, Surroundings, lacks_sensor
+from companion.devices.driver import Driver, Surroundings, World, lacks_sensor
 from companion.devices.trouble import Trouble
 from companion.messages import Payload
 from companion.messages.gaze import Voice, Voices
 from companion.messages.speech import Listen
 from companion.problems import BadInput
+
+if TYPE_CHECKING:
+    from companion.models.sound import Samples
 
 POLL_S = 0.02
 MOST_MICROPHONES = 16
@@ -43,9 +46,68 @@ class MicrophoneOptions(Struct, frozen=True):
             raise ValueError(f"a microphone's place is in metres, and within {WIDEST_M:g} of the middle.")
 
 
-class Microphones(Driver):
-    """A live input stays closed until a brain says that it is not muted."""
+class Played:
+    """A file's sound, at its own pace."""
 
+    is_open, trouble = True, ""
+
+    def __init__(self, file: Path, microphones: int) -> None:
+        with needing("vision"):
+            from companion.devices.senses import media
+
+        self._blocks = media.sound(file, microphones)
+        self._coming = next(self._blocks, None)
+
+    def want(self, wanted: bool) -> None:
+        """A file plays on through a mute, which the brain applies."""
+
+    def sounds(self, now: float) -> Iterator["Samples"]:
+        while self._coming and self._coming[0] <= now:
+            yield self._coming[1]
+            self._coming = next(self._blocks, None)
+
+    def due(self, now: float) -> float:
+        return self._coming[0] if self._coming else inf
+
+    def close(self) -> None:
+        self._blocks.close()
+
+
+class Live:
+    """It stays closed until a brain says that it is not muted."""
+
+    def __init__(self, world: World, options: MicrophoneOptions, block_seconds: float) -> None:
+        with needing("vision"):
+            from companion.devices.audio.intake import Intake
+            from companion.devices.audio.sound_card import SoundCard
+
+        self._skipped = options.first_channel
+        channels = self._skipped + len(options.places)
+        self._intake = Intake(world.part(SoundCard), options.device, block_seconds, channels)
+        self._intake.card.attach(self._intake.port)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._intake.port.stream)
+
+    @property
+    def trouble(self) -> str:
+        return self._intake.port.trouble
+
+    def want(self, wanted: bool) -> None:
+        self._intake.want(wanted)
+
+    def sounds(self, now: float) -> Iterator["Samples"]:
+        return (samples[:, self._skipped :] for samples, _ in self._intake.sounds())
+
+    def due(self, now: float) -> float:
+        return now + POLL_S
+
+    def close(self) -> None:
+        self._intake.close()
+
+
+class Microphones(Driver):
     Options = MicrophoneOptions
 
     def __init__(self, name: str, options: MicrophoneOptions, surroundings: Surroundings) -> None:
@@ -53,59 +115,36 @@ class Microphones(Driver):
         from companion.models.voice_direction import HOP, Listener
 
         super().__init__(name, options, surroundings)
-        self.options = options
         self.listener = Listener(options.places, options.margin_db)
-        if options.file:
-            with needing("vision"):
-                from companion.devices.senses import media
-
-            self.recording = media.sound(options.file, len(options.places))
-            self.coming = next(self.recording, None)
-            return
-        if not self.launch.real_time:
-            raise BadInput.at(name, None, 'real microphones cannot be simulated. Give a recording as "file".')
-        with needing("vision"):
-            from companion.devices.audio.intake import Intake
-            from companion.devices.audio.sound_card import SoundCard
-
-        channels = options.first_channel + len(options.places)
-        self.intake = Intake(self.world.part(SoundCard), options.device, HOP / RATE, channels)
-        self.intake.card.attach(self.intake.port)
         self.trouble = Trouble(self)
+        self.source: Played | Live
+        if options.file:
+            self.source = Played(options.file, len(options.places))
+        elif self.launch.real_time:
+            self.source = Live(self.world, options, HOP / RATE)
+        else:
+            raise BadInput.at(name, None, 'real microphones cannot be simulated. Give a recording as "file".')
 
     @classmethod
     def objections(cls, device: Device, options: MicrophoneOptions) -> Iterator[tuple[Keys, str]]:
         return lacks_sensor(device, "voices", "stream")
 
     def command(self, now: float, to: str, order: Payload) -> None:
-        if isinstance(order, Listen) and not self.options.file:
-            self.intake.want(order.open)
+        if isinstance(order, Listen):
+            self.source.want(order.open)
 
     def step(self, now: float) -> float:
         bearings: tuple[float | None, ...] = ()
-        for samples in self._recorded(now) if self.options.file else self._live():
+        for samples in self.source.sounds(now):
             bearings = self.listener.hear(samples) or bearings
         if bearings:
             self.publish("voices", Voices(tuple(map(Voice, bearings))))
-        if self.options.file:
-            return self.coming[0] if self.coming else inf
-        self.trouble.update(self.intake.port.trouble)
-        return now + POLL_S
+        self.trouble.update(self.source.trouble)
+        return self.source.due(now)
 
     def examine(self, now: float) -> str | None:
-        self.command(now, self.name, Listen(True, ()))
-        return super().examine(now) if self.options.file or self.intake.port.stream else None
+        self.source.want(True)
+        return super().examine(now) if self.source.is_open else None
 
     def close(self) -> None:
-        if self.options.file:
-            self.recording.close()
-        else:
-            self.intake.close()
-
-    def _recorded(self, now: float) -> Iterator[Any]:
-        while self.coming and self.coming[0] <= now:
-            yield self.coming[1]
-            self.coming = next(self.recording, None)
-
-    def _live(self) -> Iterator[Any]:
-        return (samples[:, self.options.first_channel :] for samples, _ in self.intake.sounds())
+        self.source.close()
