@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import time
+from collections import Counter
 from random import Random
 
 import pytest
@@ -118,3 +119,15 @@ def test_until_ends_a_run_at_that_event(cli):
     lines = cli("simulate", "pet", "--duration", 999, "--until", "state,state=Drowsy", "--json").stdout
     events = list(map(json.loads, lines.splitlines()))
     assert events[-1]["time"] == next(each["time"] for each in events if each.get("state") == "drowsy") < 999
+
+
+def test_a_finished_recording_tells_the_standard_reader_its_topics_and_counts(cli, tmp_path):
+    cli("simulate", "pet", "--duration", 600, "--record", "run.mcap")
+    with (tmp_path / "run.mcap").open("rb") as file:
+        reader = make_reader(file, validate_crcs=True)
+        summary, messages = reader.get_summary(), list(reader.iter_messages())
+        assert [each.metadata["format"] for each in reader.iter_metadata()] == ["1"]
+    counts = summary.statistics.channel_message_counts
+    listed = {channel.topic: counts[number] for number, channel in summary.channels.items()}
+    assert listed == Counter(channel.topic for _, channel, _ in messages)
+    assert (summary.statistics.message_count, summary.statistics.message_end_time) == (len(messages), 600e9)

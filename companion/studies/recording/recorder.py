@@ -112,6 +112,8 @@ def recording(request: Request, launch: Launch, group: Group) -> Iterator[Record
                 yield recorder
                 if recorder.ended is not None:
                     recorder.add(stored.ENDING, recorder.ended, encode(stored.Ending(recorder.ended)))
+            if not recorder.failure:
+                tape.sum_up()
         except (BadInput, CouldNotRun):
             if not recorder.began:
                 tape.close()
