@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -93,6 +93,11 @@ class Document:
     @classmethod
     def read(cls, path: Path, kind: str) -> Self:
         """A profile or robot file, over the files that it extends."""
+        return cls.extending(path, lambda own, keys, name: own.locate(kind, keys, name))
+
+    @classmethod
+    def extending(cls, path: Path, find: "Callable[[Document, Keys, str], Path]") -> Self:
+        """Any file, over those that it extends. One that is extended twice is read once, under both."""
         layers: dict[Path, Layer] = {}
 
         def take(path: Path, depth: int) -> None:
@@ -105,7 +110,7 @@ class Document:
                     raise own.mistake(
                         ("extends",), f"files extend in a circle, or over {MOST_EXTENSIONS} deep."
                     )
-                take(own.locate(kind, ("extends",), parent), depth + 1)
+                take(find(own, ("extends",), parent), depth + 1)
             layers[path.resolve()] = layer
 
         take(path, 0)

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from companion.config.document import MOST_EXTENSIONS, Document, Keys, Layer, join_key, read_layer
+from companion.config.document import Document, Keys, join_key
 from companion.config.settings import convert, find_file
 from companion.problems import MOST_PROBLEMS, BadInput, Problem
 
@@ -50,7 +50,7 @@ class Phrasebook:
 
 
 def read_sentences(path: Path) -> Phrasebook:
-    document = Document(_layers(path, []))
+    document = Document.extending(path, find_file)
     file = convert(document, (), SentenceFile)
     cases = {}
     problems: list[Problem] = []
@@ -66,16 +66,6 @@ def read_sentences(path: Path) -> Phrasebook:
     if problems:
         raise BadInput(*problems)
     return Phrasebook(cases, file.words)
-
-
-def _layers(path: Path, opened: list[Path]) -> Iterator[Layer]:
-    opened.append(path)
-    own = Document([read_layer(path)])
-    for name in convert(own, (), SentenceFile).extends:
-        if len(opened) > MOST_EXTENSIONS:
-            raise own.mistake(("extends",), f"files extend in a circle, or number over {MOST_EXTENSIONS}.")
-        yield from _layers(find_file(own, ("extends",), name), opened)
-    yield from own.layers
 
 
 def _distinct(sentences: list[str]) -> tuple[str, ...]:

@@ -44,6 +44,17 @@ def test_a_mistake_is_named_with_its_line_before_anything_runs(tmp_path, line, c
         simulate("mini", duration=1, settings={"sentences.file": str(tmp_path / "bad.toml")})
 
 
+def test_two_files_that_extend_the_same_one_both_keep_their_changes(tmp_path):
+    for name, lines in {
+        "english": 'words = { water = "water", milk = "milk" }',
+        "water": 'extends = "english.toml"\nwords.water = "agua"',
+        "milk": 'extends = "english.toml"\nwords.milk = "leche"',
+        "both": 'extends = ["water.toml", "milk.toml"]',
+    }.items():
+        (tmp_path / f"{name}.toml").write_text(f"format = 1\n{lines}")
+    assert read_sentences(tmp_path / "both.toml").words == {"water": "agua", "milk": "leche"}
+
+
 def test_a_case_that_the_tree_needs_must_be_in_the_file(tmp_path):
     (tmp_path / "few.toml").write_text('format = 1\ncases.likd = ["a", "b"]')
     with pytest.raises(BadInput, match=r'care.xml:\d+: .*"liked".*Did you mean "likd"'):
