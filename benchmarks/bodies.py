@@ -13,7 +13,7 @@ from companion.models.navigation.following import STILL
 from tests.bodies.chips import Bus
 from tests.bodies.rig import Rig
 from tests.bodies.rosbridge import FLAT, Rosbridge
-from tests.devices.audio.room import wait_until
+from tests.waiting import wait_until
 
 SECONDS = 60
 STOPS = 5

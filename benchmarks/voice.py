@@ -13,7 +13,8 @@ from statistics import median
 import psutil
 
 from tests.devices.audio import endurance
-from tests.devices.audio.room import HELLO, STOP, Room, korean, wait_until
+from tests.devices.audio.room import HELLO, STOP, Room, korean
+from tests.waiting import wait_until
 
 ROUNDS = 9
 SPEECH = "오늘 날씨가 참 좋습니다 "

@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.devices.audio.room import wait_until
+from tests.waiting import wait_until
 
 LOOPBACK = "127.0.0.1"
 # No option of the daemon stops it from advertising itself on the network.

@@ -15,7 +15,8 @@ from tests.bodies.rig import Rig
 from tests.bodies.rosbridge import START
 from tests.bodies.test_mqtt import home
 from tests.bodies.test_pi import BUTTONS
-from tests.devices.audio.room import HELLO, Room, korean_model, wait_until
+from tests.devices.audio.room import HELLO, Room, korean_model
+from tests.waiting import wait_until
 
 
 class Unheard(Payload, frozen=True):

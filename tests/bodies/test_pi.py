@@ -8,7 +8,7 @@ import pytest
 
 from companion.messages.motion import Play
 from tests.bodies.rig import Rig, fastest
-from tests.devices.audio.room import wait_until
+from tests.waiting import wait_until
 
 pytestmark = [pytest.mark.pet, pytest.mark.full]
 BUTTONS = {

@@ -9,7 +9,7 @@ import pytest
 from companion.devices.reachy import JOINTS
 from companion.messages.motion import Play
 from tests.bodies.rig import Rig, fastest
-from tests.devices.audio.room import wait_until
+from tests.waiting import wait_until
 
 pytestmark = [pytest.mark.gaze, pytest.mark.full]
 

@@ -16,7 +16,7 @@ from companion.models.navigation.following import STILL, Velocity
 from companion.simulation.simulation import Simulation
 from tests.bodies.rig import Rig
 from tests.bodies.rosbridge import FLAT, START
-from tests.devices.audio.room import wait_until
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.lara
 

@@ -6,7 +6,8 @@ import pytest
 from companion import BadInput
 from companion.config.speech import HearingSettings
 from companion.models.phrases import Vocabulary
-from tests.devices.audio.room import HELLO, THANKS, korean_model, recorded, wait_until
+from tests.devices.audio.room import HELLO, THANKS, korean_model, recorded
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.full
 

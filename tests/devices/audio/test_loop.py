@@ -5,7 +5,8 @@ import signal
 
 import pytest
 
-from tests.devices.audio.room import HELLO, STOP, THANKS, Robot, korean, wait_until
+from tests.devices.audio.room import HELLO, STOP, THANKS, Robot, korean
+from tests.waiting import wait_until
 
 pytestmark = pytest.mark.full
 

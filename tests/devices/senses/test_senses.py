@@ -13,7 +13,8 @@ import pytest
 from companion import BadInput, simulate
 from companion.messages.speech import Listen
 from tests.bodies.rig import Rig
-from tests.devices.audio.room import Room, wait_until
+from tests.devices.audio.room import Room
+from tests.waiting import wait_until
 
 pytestmark = [pytest.mark.gaze, pytest.mark.full]
 CAMERA, MICROPHONES = "body.devices.camera.options", "body.devices.microphones.options"
