@@ -17,8 +17,7 @@ from companion.messages.motion import Position
 T = TypeVar("T")
 
 TRIAL = 1.0  # seconds without a fault, after which a device is taken to work
-# A card that is back after a gap of these seconds never left. With no gap, a user means to show it again.
-FLICKER = (0.01, 1 / 3)
+FLICKER = 1 / 3  # a card that is back on a real reader within these seconds never left
 
 
 def next_beat(now: float, period: float = 0.1) -> float:
@@ -100,7 +99,7 @@ class Driver:
         if kind.is_level:
             if sensor in self._levels and self._levels[sensor] == value:
                 return
-            old = (sensor == READER and self._flickered(value)) or old
+            old = (sensor == READER and not self.is_mock and self._flickered(value)) or old
             self._levels[sensor] = value
         self._surroundings.readings.append(Reading(sensor, value, self._surroundings.now, old))
 
@@ -146,4 +145,4 @@ class Driver:
     def _flickered(self, card: object) -> bool:
         (last, left), now = self._card_left, self._surroundings.now
         self._card_left = self._levels.get(READER, ""), now
-        return bool(card) and card == last and FLICKER[0] <= round(now - left, 6) < FLICKER[1]
+        return bool(card) and card == last and now - left < FLICKER

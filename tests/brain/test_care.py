@@ -198,16 +198,30 @@ def test_a_card_left_on_the_reader_is_one_meal():
     assert len(simulate("mini", [(1, "rfid", "pizza")], duration=12 * HOUR).named("offer")) == 1
 
 
-@pytest.mark.parametrize(("gap", "offers"), [(0, 5), (0.02, 1), (0.1, 1), (0.3, 1), (0.5, 5), (0.9, 5)])
-def test_a_card_that_flickers_is_one_offer_and_one_that_is_shown_again_is_another(gap, offers):
+@pytest.fixture
+def real_reader(tmp_path):
+    """The settings that make this device a reader that is no mock, though rows still feed it."""
+    (driver := tmp_path / "reader.py").write_text(
+        "from companion import Driver\nclass Reader(Driver):\n"
+        "    def feed(self, now, sensor, value): self.publish(sensor, value)\n"
+    )
+    return lambda device: {
+        f"body.devices.{device}.driver": str(driver),
+        f"body.devices.{device}.cues.rfid.kind": "label",
+    }
+
+
+@pytest.mark.parametrize(("gap", "offers"), [(0, 1), (0.02, 1), (0.1, 1), (0.3, 1), (0.5, 5), (0.9, 5)])
+def test_a_real_readers_flicker_is_one_offer_but_a_scenario_means_every_showing(real_reader, gap, offers):
     rows = [row for time in range(1, 6) for row in [(time, "rfid", "pizza"), (time + 1 - gap, "rfid", "")]]
-    assert len(simulate("mini", rows).named("offer")) == offers
+    assert len(simulate("mini", rows, settings=real_reader("senses")).named("offer")) == offers
+    assert len(simulate("mini", rows).named("offer")) == 5
 
 
 @pytest.mark.parametrize("profile", ["pet", "friend"])
-def test_a_card_that_flickers_does_not_restart_the_answer(profile):
+def test_a_card_that_flickers_does_not_restart_the_answer(real_reader, profile):
     def answer(rows):
-        events = simulate(profile, [(4, "rfid", "toy"), *rows], duration=9)
+        events = simulate(profile, [(4, "rfid", "toy"), *rows], duration=9, settings=real_reader("cards"))
         return events.expressions, events.named("said")
 
     assert answer([(4.3, "rfid", ""), (4.4, "rfid", "toy")]) == answer([])
