@@ -1,7 +1,7 @@
 """What the mock camera and microphones share: when they sense, and what they need not work out again."""
 
 from abc import ABC, abstractmethod
-from math import ceil, inf
+from math import inf
 from typing import Any
 
 from companion.devices.driver import Driver, Surroundings
@@ -45,4 +45,7 @@ class RoomSensor(Driver, ABC):
         return self._due
 
     def _frame_from(self, time: float) -> float:
-        return ceil(max(time, self._soonest) * FRAME_RATE) / FRAME_RATE if time < inf else inf
+        if (time := max(time, self._soonest)) == inf:
+            return inf
+        nearest = round(time * FRAME_RATE)
+        return (nearest + (nearest / FRAME_RATE < time)) / FRAME_RATE

@@ -83,15 +83,16 @@ def test_a_robot_that_stands_elsewhere_sees_from_there():
     assert abs(face.yaw) < 12
 
 
-def test_the_senses_sleep_in_an_empty_room_and_wake_for_the_next_frame():
+@pytest.mark.parametrize(("arrives", "frame"), [(0.42, 0.5), (0.48, 0.5), (123.80000000000001, 123.9)])
+def test_the_senses_sleep_in_an_empty_room_and_wake_for_the_next_frame(arrives, frame):
     room = Room()
-    room.rack.step(0.0)
-    assert room.rack.wake == 1.0
-    room.now = 0.42
+    room.rack.step(int(arrives))
+    assert room.rack.wake == int(arrives) + 1
+    room.now = arrives
     room.set("Ana", bearing=0, speaking=True)
-    assert room.rack.step(0.42)[0] == []
-    assert room.rack.wake == 0.5
-    assert {reading.sensor for reading in room.rack.step(0.5)[0]} == {"faces", "voices"}
+    assert room.rack.step(arrives)[0] == []
+    assert room.rack.wake == frame
+    assert {reading.sensor for reading in room.rack.step(frame)[0]} == {"faces", "voices"}
 
 
 def test_a_row_or_an_order_brings_no_second_picture_of_one_frame():
