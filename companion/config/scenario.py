@@ -36,8 +36,8 @@ class Scenario:
     def __init__(self, times: Sequence[float], meanings: Sequence[Sequence[Cue]]) -> None:
         if any(later < earlier for earlier, later in pairwise(times)):
             order = sorted(range(len(times)), key=times.__getitem__)
-            times, meanings = [times[row] for row in order], [meanings[row] for row in order]
-        self._times, self._meanings = array("d", times), meanings
+            times, meanings = array("d", (times[row] for row in order)), [meanings[row] for row in order]
+        self._times, self._meanings = times, meanings
 
     def __iter__(self) -> Iterator[Cue]:
         for time, cues in zip(self._times, self._meanings, strict=True):
@@ -121,7 +121,7 @@ def load_scenario(scenario: str | Path | Rows, *robots: Cues) -> Scenario:
     """A table's file, or rows of (time, sensor, value), in order of time."""
     table = read_table(Path(scenario), COLUMNS) if isinstance(scenario, str | Path) else _as_table(scenario)
     meanings = lru_cache(1024)(partial(address, robots, 0.0, decimal_comma=table.has_decimal_comma("value")))
-    rows, problems, times = [], [], table.seconds("time")
+    rows, problems, times = [], [], array("d", table.seconds("time"))
     for line, time, name, text in zip(
         table.lines, times, table.columns["sensor"], table.columns["value"], strict=True
     ):
@@ -135,6 +135,7 @@ def load_scenario(scenario: str | Path | Rows, *robots: Cues) -> Scenario:
                 break
     if problems:
         raise BadInput(*problems)
+    del table  # its text is the larger part, and sorting needs room
     return Scenario(times, rows)
 
 
