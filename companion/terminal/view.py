@@ -34,7 +34,9 @@ from companion.terminal.pictures import picture_of
 FRAME_SECONDS = 0.08
 RECENT_EVENTS = 6
 BAR_WIDTH = 12
-GAUGE_LINES = 16
+FEWEST_GAUGES, MOST_GAUGES = 8, 16
+LOG_LINES = 4  # the gauges give way to this many, so that a fault is seen
+BORDERS = 2
 NAME_WIDTH = 20
 BUBBLE_SECONDS = 6.0
 EVENT_STYLES = {Fault: "bold red", Recovered: "green", Stop: "bold yellow"}
@@ -52,10 +54,10 @@ class Portrait:
         self.why = ""
         self.recording = False
 
-    def gauges(self) -> Text:
+    def gauges(self, most: int = MOST_GAUGES) -> Text:
         sections, lines = self.mind.gauges, []
-        if crowded := sum(1 + len(bars) for bars in sections.values()) > GAUGE_LINES:
-            sections = _most_telling(sections)
+        if crowded := sum(1 + len(bars) for bars in sections.values()) > most:
+            sections = _most_telling(sections, most)
         width = min(max((len(name) for bars in sections.values() for name in bars), default=0), NAME_WIDTH)
         for section, bars in sections.items():
             lines += [] if crowded else [Text(section, "bold")]
@@ -66,10 +68,10 @@ class Portrait:
         return Text("\n").join(lines)
 
 
-def _most_telling(sections: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+def _most_telling(sections: dict[str, dict[str, float]], most: int) -> dict[str, dict[str, float]]:
     """As many as fit. The longest section gives up its most ordinary gauge, again and again."""
     kept = {section: dict(bars) for section, bars in sections.items()}
-    while sum(map(len, kept.values())) > GAUGE_LINES:
+    while sum(map(len, kept.values())) > most:
         section = max(kept, key=lambda each: len(kept[each]))
         bars, usual = kept[section], median(sections[section].values())
         del bars[min((round(abs(bars[name] - usual), 1), -n, name) for n, name in enumerate(bars))[-1]]
@@ -113,10 +115,12 @@ class View:
                 portrait.scene | sight.scene,
             )
 
-    def parts(self, width: int) -> tuple[Text, ...]:
+    def parts(self, width: int, height: int) -> tuple[Text, ...]:
         """All that is shown. Laying it out costs more, and is done only when it has changed."""
         portrait = self.portraits[name := self.keyboard.shown.profile.name]
         said, until = portrait.bubble
+        keys = self._help(width)
+        room = height - BORDERS - LOG_LINES - len(keys.plain.splitlines())
         log = [
             Text(as_line(event, named=self.several), EVENT_STYLES.get(type(event), ""))
             for event in list(self.recent)
@@ -131,11 +135,11 @@ class View:
                 (" ● RECORDING" if portrait.recording else "", "bold red"),
             ),
             portrait.draw(portrait.positions, portrait.scene),
-            portrait.gauges(),
+            portrait.gauges(min(max(room, FEWEST_GAUGES), MOST_GAUGES)),
             Text(said if time.monotonic() < until else "", "italic"),
             Text("\n").join([*[Text()] * (RECENT_EVENTS - len(log)), *log]),
             Text(portrait.why, "dim"),
-            self._help(width),
+            keys,
         )
 
     def _help(self, width: int) -> Text:
@@ -159,7 +163,7 @@ def _label(line: str) -> str:
 
 
 def lay_out(console: Console, parts: tuple[Text, ...]) -> RenderableType:
-    """In a short terminal the oldest events give way, so that the keys stay in sight."""
+    """In a short terminal the oldest events give way, and then the reason, so that the keys stay in sight."""
     title, picture, gauges, bubble, log, why, keys = parts
     bubble.no_wrap = False  # unlike the rest of its column
     columns = Table.grid(padding=(0, 3))
@@ -169,8 +173,9 @@ def lay_out(console: Console, parts: tuple[Text, ...]) -> RenderableType:
     panel = Panel(columns, title=title, title_align="left", expand=False)
     above, events, reason, below = (console.render_lines(part, pad=False) for part in (panel, log, why, keys))
     room = max(console.height - len(above) - len(below), 0)
-    dropped = min(max(len(events) + len(reason) - room, 0), len(events))
-    return SegmentLines(above + (events + reason)[dropped : dropped + room] + below, new_lines=True)
+    reason = reason if 2 * len(reason) <= room else []
+    dropped = max(len(events) + len(reason) - room, 0)
+    return SegmentLines(above + (events + reason)[dropped:] + below, new_lines=True)
 
 
 @contextmanager
@@ -185,7 +190,7 @@ def live_view(supervisor: Supervisor) -> Iterator[None]:
     def paint(live: Live) -> None:
         shown = None
         while not ended.wait(FRAME_SECONDS):
-            if (parts := view.parts(live.console.width)) != shown:
+            if (parts := view.parts(*live.console.size)) != shown:
                 live.update(lay_out(live.console, shown := parts), refresh=True)
 
     def listen() -> None:

@@ -7,13 +7,22 @@ import subprocess
 import sys
 import termios
 import time
+from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
+from rich.console import Console
 
+from companion.assembly.group import assemble_group
+from companion.config.launch import Launch
 from companion.config.profile import load_profile
-from companion.messages.events import Say
+from companion.messages.events import Fault, Ready, Say
+from companion.messages.wire import Mind, Moved
+from companion.simulation.simulation import Simulation
+from companion.terminal.keyboard import Keyboard
 from companion.terminal.lines import as_line
 from companion.terminal.pictures import picture_of
+from companion.terminal.view import View, lay_out
 
 pytestmark = pytest.mark.pet
 
@@ -57,3 +66,21 @@ def test_a_body_without_a_drawing_gets_a_slider_for_each_actuator():
 
 def test_heard_text_cannot_drive_the_terminal():
     assert "\x1b" not in as_line(Say("\x1b[2Jhello"))
+
+
+@pytest.mark.parametrize("profile", ["pet", "mini", "gaze", "lara", "friend"])
+@pytest.mark.parametrize("said", ["", "Good morning."])
+def test_a_fault_and_the_keys_are_in_sight_in_an_ordinary_terminal(profile, said):
+    group, console = assemble_group([profile]), Console(width=80, height=24)
+    view = View(Keyboard(SimpleNamespace(group=group)))
+    with Simulation(Launch(group.profiles[0]), group) as simulation:
+        list(simulation.advance(1))
+        view.see(profile, Mind({}, simulation.brain.gauges(1)))
+        view.see(profile, Moved(1, {}, simulation.rack.scene(1)))
+    for event in Ready({}, "http://127.0.0.1/"), Say(said), Fault(process="sensors", reason="it hung"):
+        view.hear(replace(event, robot=profile))
+    view.portraits[profile].why = "a long reason " * 10
+    with console.capture() as screen:
+        console.print(lay_out(console, view.parts(*console.size)))
+    assert len(screen.get().splitlines()) <= 24
+    assert all(part in screen.get() for part in ("it hung", "quit", "page:")), screen.get()
