@@ -57,7 +57,6 @@ class BrainLoop:
         self.next_mind = 0.0 if math.isfinite(child.brief.look_period) else math.inf
         node_files = [each for each in self.launch.profile.node_sources if isinstance(each, Path)]
         self.saved_at = _times_saved([*brain.blueprint.files, *node_files])
-        self.malformed = 0
         self.kept = "{}"
 
     def run(self, held: list[Feed]) -> None:
@@ -121,9 +120,8 @@ class BrainLoop:
                     f"the clock jumped from {expected:{MOMENT}} to {actual:{MOMENT}}, which it now follows"
                 )
                 self.child.report(Notice(reason))
-        if (malformed := self.devices.link.malformed) > 10 * self.malformed:  # so a flood is told of rarely
-            self.malformed = malformed
-            self._fault(f"malformed messages dropped so far: {malformed}")
+        if complaint := self.devices.link.complaint():
+            self._fault(complaint)
         if self.child.brief.watch and (saved_at := _times_saved(list(self.saved_at))) != self.saved_at:
             self.saved_at = saved_at
             self._reload()

@@ -2,13 +2,13 @@
 
 import math
 from collections import deque
-from typing import Any
 
 import msgspec
 
 from companion.devices.driver import next_beat
 from companion.devices.rack import Rack
 from companion.messages import Command, Payload, Reading, revive
+from companion.messages.events import Fault
 from companion.messages.wire import Feed, Moved, Orders, Report
 from companion.runtime.child import ALIVE_PERIOD, Child
 from companion.runtime.floodgate import Floodgate
@@ -94,12 +94,17 @@ class DeviceLoop:
             if not fresh and self._expires(command.to):
                 self.dead_man = now  # having missed a movement, or its end, stop and rejoin
             elif self.robot.device_of.get(command.to) in self.rack.drivers:
-                try:
-                    order: Any = revive(Payload, command.order)
-                except msgspec.ValidationError:
-                    self.brain.malformed += 1
-                else:
-                    self.rack.command(now, Command(command.to, order))
+                self._carry_out(now, command)
+
+    def _carry_out(self, now: float, command: Command) -> None:
+        try:
+            order = revive(Payload, command.order)
+        except msgspec.ValidationError as error:  # most likely of a kind that only the nodes' file declares
+            self.brain.drop(f'{error}, in an order for "{command.to}"')
+            if complaint := self.brain.complaint():
+                self.child.report(Fault(process=self.child.brief.name, reason=complaint))
+        else:
+            self.rack.command(now, Command(command.to, order))
 
     def _expires(self, to: str) -> bool:
         return to in self.robot.actuators

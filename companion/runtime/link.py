@@ -101,13 +101,26 @@ class Network:
 class Link(Generic[T]):
     def __init__(self, socket: zmq.Socket[bytes], kind: type[T], *, routes: bool) -> None:
         self.socket = socket
-        self.malformed = 0
+        self._dropped = self._complained_at = 0
+        self._cause = ""
         self._routes = routes
         self._decode = msgspec.msgpack.Decoder(kind).decode
 
     @property
     def address(self) -> str:
         return self.socket.getsockopt_string(zmq.LAST_ENDPOINT)
+
+    def drop(self, cause: object) -> None:
+        """Count a message, or a part of one, that cannot be used."""
+        self._dropped += 1
+        self._cause = f"{cause!s:.200}"
+
+    def complaint(self) -> str | None:
+        """Given for the first that is dropped, and then each time that their number has grown tenfold."""
+        if self._dropped <= 10 * self._complained_at:
+            return None
+        self._complained_at = self._dropped
+        return f"malformed messages dropped so far: {self._dropped} (the latest: {self._cause})"
 
     def send(self, message: object, to: str = "") -> None:
         frame = _encode(message)
@@ -128,8 +141,8 @@ class Link(Generic[T]):
                 frame = socket.recv()
             try:
                 message = self._decode(frame)
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-                self.malformed += 1
+            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+                self.drop(error)
             else:
                 yield sender, message
 

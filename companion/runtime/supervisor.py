@@ -202,31 +202,34 @@ class Supervisor:
         for address, word in self._link.receive():
             if (child := self.children.get(address.removesuffix(ASIDE))) is None:
                 continue
-            member = self.members[child.robot]
-            if isinstance(word, Happened):
-                for fields in word.events:
-                    with suppress(msgspec.ValidationError):
-                        self._announce(member, revive(Event, fields))
-            elif isinstance(word, Moved | Mind):
-                for onlooker in self._onlookers:
-                    onlooker(member.name, word)
-            elif isinstance(word, ToRoom) and child.greeted:
-                with suppress(msgspec.ValidationError):
-                    self._tell_room(member, revive(Payload, word.order))
-            elif isinstance(word, Keepsakes):
-                child.held[KEPT] = Feed(None, KEPT, word.kept)
-            elif isinstance(word, Alive) and word.asked is not None:
-                child.answered = word.asked, self.now()
-            elif isinstance(word, Note) and self._guest:
-                self._guest.read(word.body)
-            elif isinstance(word, Failed):
-                child.failure = word
-            elif isinstance(word, Page) and self.on_page:
-                self.on_page(member.name, word)
-            elif isinstance(word, Hello) and child.process:
-                self._greet(member, child, word)
+            self._take(self.members[child.robot], child, word)
             if child.greeted and self._origin is not None:
                 child.heard(time.monotonic())
+
+    def _take(self, member: Member, child: Supervised, word: FromChild) -> None:
+        match word:
+            case Happened(events):
+                for fields in events:
+                    with suppress(msgspec.ValidationError):
+                        self._announce(member, revive(Event, fields))
+            case Moved() | Mind():
+                for onlooker in self._onlookers:
+                    onlooker(member.name, word)
+            case ToRoom(order) if child.greeted:
+                with suppress(msgspec.ValidationError):
+                    self._tell_room(member, revive(Payload, order))
+            case Keepsakes(kept):
+                child.held[KEPT] = Feed(None, KEPT, kept)
+            case Alive(asked) if asked is not None:
+                child.answered = asked, self.now()
+            case Note(body) if self._guest:
+                self._guest.read(body)
+            case Failed():
+                child.failure = word
+            case Page() if self.on_page:
+                self.on_page(member.name, word)
+            case Hello() if child.process:
+                self._greet(member, child, word)
 
     def _greet(self, member: Member, child: Supervised, hello: Hello) -> None:
         child.greeted, child.deadline = True, math.inf  # it says no more until all have started

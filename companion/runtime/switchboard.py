@@ -45,7 +45,7 @@ class Switchboard:
         readings: list[Reading] = []
         for process, report in self.link.receive():
             if (peer := self.peers.get(process)) is None:
-                self.link.malformed += 1
+                self.link.drop(f"no process is called {process!r}")
                 continue
             if report.lost:
                 readings += [Reading(LOST, device, now) for device in peer.devices]
@@ -85,10 +85,11 @@ class Switchboard:
             sensor, value = peer.sensors.get(reading.sensor), reading.value
             try:
                 value = revive(Payload, value) if isinstance(value, dict) else value
-            except msgspec.ValidationError:
-                sensor = None
+            except msgspec.ValidationError as error:
+                self.link.drop(error)
+                continue
             if sensor is None or not sensor.accepts(value):
-                self.link.malformed += 1
+                self.link.drop(f"its device has no sensor {reading.sensor!r} that takes such a value")
                 continue
             if sensor.is_level:
                 if reading.sensor in self._levels and self._levels[reading.sensor] == value:

@@ -5,12 +5,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
+from companion.runtime.link import Network
 from companion.runtime.remote.gateway import FarClock
+from companion.runtime.remote.pairing import Ticket, read_keys
 
 pytestmark = pytest.mark.pet
 PAGE = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text("utf-8")
@@ -73,6 +75,7 @@ def test_remote_sensors_join_leave_and_join_again(split, device, running, tmp_pa
         assert pet.wait_for("expression", name=f"touch_{pad}")["delay"] < pet.events[-1]["time"] / 2
         far.terminate()
         assert far.wait(30) == 0
+    assert "malformed" not in str(pet.stop())
 
 
 def test_an_earlier_ticket_gets_nothing(split, device, running, cli, tmp_path):
@@ -95,6 +98,15 @@ def test_the_documented_client_works_without_the_package(split, running, tmp_pat
     pet = running("split.toml")
     subprocess.run([sys.executable, "-c", client], cwd=tmp_path, check=True, timeout=60)
     pet.wait_for("expression", name="touch_head")
+
+
+def test_a_client_that_sends_nonsense_is_told_of(split, running, tmp_path):
+    split("sensors")
+    ticket = read_keys(tmp_path / "sensors.ticket", Ticket)
+    pet = running("split.toml", "--set", "body.devices.touch.patience=600")
+    with closing(Network(ticket.site())) as network:
+        network.connect(f"tcp://{ticket.address}", "sensors", dict, queue=1).send({"life": "long"})
+        assert "$.life" in pet.wait_for("fault", process="sensors")["reason"]
 
 
 def test_a_mistake_in_setting_up_says_what_to_do(split, cli, tmp_path):

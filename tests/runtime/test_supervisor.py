@@ -222,6 +222,19 @@ def test_two_companions_run_side_by_side(running):
         assert [event["name"] for event in pet.stop() if event["event"] == "expression"] == expected
 
 
+def test_an_order_that_its_device_cannot_read_is_a_fault(running, tmp_path):
+    (tmp_path / "nodes.py").write_text(
+        "from companion import Payload, node\nclass Wiggle(Payload): ...\n"
+        "@node\ndef ask_for_wiggle(self): self.body.send('tail', Wiggle())"
+    )
+    (tmp_path / "wiggle.xml").write_text(
+        '<root BTCPP_format="4"><BehaviorTree ID="Main"><AskForWiggle/></BehaviorTree></root>'
+    )
+    pet = running("pet", "--no-dashboard", "--set", "nodes=nodes.py", "--set", "tree=wiggle.xml")
+    reason = pet.wait_for("fault", process="actuators")["reason"]
+    assert "no Payload is called 'Wiggle', in an order for \"tail\"" in reason
+
+
 def test_malformed_messages_are_counted_and_dropped(running):
     pet = running("pet")
     sockets = psutil.Process(pet.ready["pids"]["brain"]).net_connections("unix")

@@ -85,8 +85,8 @@ class Gateway:
             for sender, fields in self.far.receive():
                 try:
                     self._take(now, sender, fields)
-                except (msgspec.ValidationError, RecursionError):
-                    self.far.malformed += 1
+                except (msgspec.ValidationError, RecursionError) as error:
+                    self.far.drop(error)
             for _, orders in self.brain.receive():
                 if now - self.heard <= COMMAND_LIFE:  # or it would wait in a queue for the link to heal
                     self.far.send(orders, self.sender)
@@ -98,6 +98,8 @@ class Gateway:
                 self.next_alive = now + ALIVE_PERIOD
                 child.show_life()
                 self.far.send(Watch(child.look_period, now), self.sender + ASIDE)
+                if complaint := self.far.complaint():
+                    child.report(Fault(process=child.brief.name, reason=complaint))
 
     def _feed(self, now: float, feed: Feed) -> None:
         assert feed.device
