@@ -208,17 +208,8 @@ class Brain:
             self.latest[name] = reading
             if sensor.kind == "stream":
                 return
-            if name.startswith(OPERATOR) and not reading.repeated:
-                self.emit(Operator(name.removeprefix(OPERATOR), value))
-            if name == STOP:
-                self._stop(value)
-            elif name == PAUSE and value != (PAUSE in self.suspended):
-                self.emit(Pause(value))
-                self.suspend(PAUSE, value)
-            elif name == EXPRESS and not self.stopped:
-                self.cause = reading
-                self.body.play(value, self)
-                self.cause = None
+            if name.startswith(OPERATOR):
+                self._obey_operator(reading)
             self._roused = True
             if not reading.repeated:
                 if value or sensor.kind == "number":
@@ -234,6 +225,21 @@ class Brain:
                     faculty.take_back(kept[kind.section])
         elif name == CLOCK:
             self._clock_at_zero = datetime.fromisoformat(value) - timedelta(seconds=reading.time)
+
+    def _obey_operator(self, reading: Reading) -> None:
+        """Tells of each action, and carries out those that belong to no faculty."""
+        name, value = reading.sensor, reading.value
+        if not reading.repeated:
+            self.emit(Operator(name.removeprefix(OPERATOR), value))
+        if name == STOP:
+            self._stop(value)
+        elif name == PAUSE and value != (PAUSE in self.suspended):
+            self.emit(Pause(value))
+            self.suspend(PAUSE, value)
+        elif name == EXPRESS and not self.stopped:
+            self.cause = reading
+            self.body.play(value, self)
+            self.cause = None
 
     def _stop(self, on: bool) -> None:
         if on == self.stopped:

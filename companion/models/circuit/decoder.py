@@ -51,10 +51,6 @@ class Decoder:
     parameters: Parameters
 
     @property
-    def channels(self) -> int:
-        return len(self.parameters["bias"]) - 1
-
-    @property
     def anatomy(self) -> Anatomy:
         return draw_anatomy(SPECIES[self.species], self.wiring_seed)
 
