@@ -173,7 +173,7 @@ def lay_out(console: Console, parts: tuple[Text, ...]) -> RenderableType:
     panel = Panel(columns, title=title, title_align="left", expand=False)
     above, events, reason, below = (console.render_lines(part, pad=False) for part in (panel, log, why, keys))
     room = max(console.height - len(above) - len(below), 0)
-    reason = reason if 2 * len(reason) <= room else []
+    reason = reason if len(reason) < room else []
     dropped = max(len(events) + len(reason) - room, 0)
     return SegmentLines(above + (events + reason)[dropped:] + below, new_lines=True)
 
