@@ -179,7 +179,9 @@ class Reliving:
         if not self.brain:
             self.verdict.unchecked += 1
             return
-        if self.verdict.difference or self._wake != self._recorded_wake:
+        # An unchanged robot takes the recorded steps alone: one more would round its sums otherwise.
+        changed = self.changes or self.notes
+        if self.verdict.difference or (changed and self._wake != self._recorded_wake):
             self._catch_up(self.brain, entry)
         readings = [_revived(each) if isinstance(each.value, dict) else each for each in entry.readings]
         commands, events, self._wake = self.brain.step(entry.time, readings)

@@ -8,6 +8,7 @@ from mcap.reader import NonSeekingReader, make_reader
 from mcap.writer import CompressionType, Writer
 
 from companion import BadInput, simulate
+from companion.brain.brain import Brain
 from companion.config.shipped import shipped
 from companion.config.weights import SHIPPED
 from companion.messages import Payload, Reading
@@ -253,3 +254,14 @@ def test_a_recording_of_format_1_still_opens_and_replays():
     assert Recorded(path).opening.labels == {"participant": "amber-otter"}
     [verdict] = (outcome := replay(path)).robots
     assert outcome.same and verdict.recorded["expression.touch_head"] == 1
+
+
+def test_a_later_release_that_would_wake_at_other_times_still_replays_the_same(record, monkeypatch):
+    path, step = record("gaze", None, 10), Brain.step
+
+    def restless(brain, now, readings=()):
+        done = step(brain, now, readings)
+        return done._replace(wake=min(done.wake, now + 0.03))
+
+    monkeypatch.setattr(Brain, "step", restless)
+    assert replay(path).same
