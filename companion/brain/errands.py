@@ -140,7 +140,10 @@ class Errands(Faculty):
                 self._finish(handling, worked=False)
             else:
                 self._now_holding(handling.to_hold)
-        self._tell_the_tree()
+        if self.brain.lull and not handling:
+            self._tell_what_is_at_stake()
+        else:
+            self._tell_the_tree()
         self.dozes = not (self._in_hand or self._handling)  # `turning_back` grows by itself
         return self._handling.deadline if self._handling else math.inf
 
@@ -187,7 +190,10 @@ class Errands(Faculty):
         brain.write("shelf", errand.shelf if errand else "")
         brain.write("destination", errand.to if errand else "")
         brain.write("item", errand.item if errand else "")
-        wasted = 0.0
-        if in_hand and in_hand == wanted:
+        self._tell_what_is_at_stake()
+
+    def _tell_what_is_at_stake(self) -> None:
+        brain, wasted = self.brain, 0.0
+        if self._in_hand and self._in_hand == self.wanted:
             wasted = brain.now - self._began + (brain.now - self._picked if self.carrying else 0.0)
         brain.write("turning_back", wasted // ROUGHLY * ROUGHLY)

@@ -8,7 +8,7 @@ from companion.models.navigation.geometry import Floats, Points, Pose, wrap
 
 Field = NDArray[np.float32]  # the log likelihood of an echo, in each cell of the floor
 
-SHIFTS = np.array([0, 1, -1, 1j, -1j, 0, 0])
+SHIFTS = np.array([0, 1, -1, 1j, -1j, 0, 0])  # the first nudge is none
 TURNS = np.array([0, 0, 0, 0, 0, 0.4, -0.4])
 
 
@@ -35,11 +35,16 @@ class Matcher:
 
     def climb(self, points: Points, headings: Floats, steps: tuple[float, ...]) -> tuple[Points, Floats]:
         """Nudge each pose by each step in turn, the way that fits best."""
+        useless = 0.0
         for step in steps:
-            nudged, turned = points[:, None] + SHIFTS * step, headings[:, None] + TURNS * step
-            best = self.scores(nudged.ravel(), turned.ravel()).reshape(nudged.shape).argmax(axis=1)
-            each = np.arange(len(best))
-            points, headings = nudged[each, best], turned[each, best]
+            if step != useless:
+                shifts, turns = SHIFTS * step, TURNS * step
+                scores = self.scores((points[:, None] + shifts).ravel(), (headings[:, None] + turns).ravel())
+                best = scores.reshape(len(points), -1).argmax(axis=1)
+                if np.count_nonzero(best):
+                    points, headings, useless = points + shifts[best], headings + turns[best], 0.0
+                else:
+                    useless = step  # nothing moved, so the same step again would find the same
         return points, headings
 
     def best_near(self, points: Points, headings: Floats, steps: tuple[float, ...]) -> Pose:
