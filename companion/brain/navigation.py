@@ -14,7 +14,6 @@ from companion.messages.events import Fault, Recovered
 from companion.messages.navigation import (
     BATTERY,
     HAZARD,
-    HAZARDS,
     PLANNER,
     POSE,
     ROUTE,
@@ -25,6 +24,7 @@ from companion.messages.navigation import (
     RouteWanted,
     Travel,
     TripEnded,
+    hazard_called,
 )
 from companion.problems import Problem, suggest
 
@@ -145,9 +145,11 @@ class Navigation(Faculty):
         if hazard == self.hazard:
             return
         if self.hazard:
-            self.brain.emit(Recovered(sensor=HAZARDS[self.hazard].sensor, reason=HAZARDS[self.hazard].over))
+            past = hazard_called(self.hazard)
+            self.brain.emit(Recovered(sensor=past.sensor, reason=past.over))
         if hazard:
-            self.brain.emit(Fault(sensor=HAZARDS[hazard].sensor, reason=HAZARDS[hazard].reason))
+            present = hazard_called(hazard)
+            self.brain.emit(Fault(sensor=present.sensor, reason=present.reason))
         self.hazard, self.hazard_since = hazard, now
 
     def _rejoin(self, base: str) -> None:

@@ -27,6 +27,11 @@ HAZARDS = {
 Spot = tuple[float, float]
 
 
+def hazard_called(name: str) -> Hazard:
+    """A user's own base may know of more hazards than ours."""
+    return HAZARDS.get(name) or Hazard(HAZARD, f"the base reports {name}", f"{name} has passed")
+
+
 class Travel(Payload, frozen=True):
     """To the wheels: drive there, until released or halted."""
 

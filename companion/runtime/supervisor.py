@@ -6,7 +6,9 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -210,8 +212,7 @@ class Supervisor:
         match word:
             case Happened(events):
                 for fields in events:
-                    with suppress(msgspec.ValidationError):
-                        self._announce(member, revive(Event, fields))
+                    self._announce(member, _event_of(fields))
             case Moved() | Mind():
                 for onlooker in self._onlookers:
                     onlooker(member.name, word)
@@ -287,3 +288,16 @@ class Supervisor:
             deadline = time.monotonic() + QUIT_GRACE
             for child in group:
                 child.end(max(deadline - time.monotonic(), 0.0) if child.greeted else 0.0)
+
+
+def _event_of(fields: dict[str, Any]) -> Event:
+    try:
+        return revive(Event, fields)
+    except msgspec.ValidationError:  # a user's own, with a value of another type, or edited under --watch
+        own = tuple(name for name in fields if name not in ("event", *Event.__struct_fields__))
+        return msgspec.convert(fields, _untyped_event(fields["event"], own))
+
+
+@cache
+def _untyped_event(tag: str, names: tuple[str, ...]) -> type[Event]:
+    return msgspec.defstruct("Untyped", names, bases=(Event,), tag=tag)  # type: ignore[return-value]

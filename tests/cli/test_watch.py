@@ -8,6 +8,16 @@ from companion import node
 def ponder():
     time.sleep(0.6)
 """
+NODES_WITH_AN_EVENT = """from companion import Action, Event, Status
+
+class Pondered(Event):
+    depth: int
+
+class Ponder(Action):
+    def update(self):
+        self.brain.emit(Pondered(3))
+        return Status.SUCCESS
+"""
 TREE = """<root BTCPP_format="4">{include}<BehaviorTree ID="Main"><Sequence>
 <RunOnce><Script code="count := 0"/></RunOnce>
 <StateMachine name="m">
@@ -45,4 +55,9 @@ def test_edits_are_taken_up_with_the_state_intact_and_wrong_ones_are_not(running
 
     save("nodes.py", NODES.replace("time.sleep(0.6)", "1 / 0"))
     assert "Ponder failed: ZeroDivisionError" in pet.wait_for("fault", process="brain")["reason"]
+
+    save("nodes.py", NODES_WITH_AN_EVENT)
+    pet.wait_for("reloaded")
+    pet.type("touch.head 0", "touch.head 1")
+    assert pet.wait_for("pondered")["depth"] == 3
     pet.stop()
