@@ -41,15 +41,17 @@ def load_module(source: str | Path) -> ModuleType:
 
 def _load_file(path: Path) -> ModuleType:
     # Two folders may each have a nodes.py, and a file may be edited while this process lives.
-    name = f"{path.stem}_{zlib.crc32(bytes(path) + path.read_bytes()):08x}"
+    source = path.read_bytes()
+    name = f"{path.stem}_{zlib.crc32(bytes(path) + source):08x}"
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)
-        assert spec and spec.loader
+        assert spec
         if str(path.parent) not in sys.path:
             sys.path.append(str(path.parent))
         sys.modules[name] = importlib.util.module_from_spec(spec)
         try:
-            spec.loader.exec_module(sys.modules[name])
+            # Not through the loader, whose cache misses an edit that keeps the size and the second.
+            exec(compile(source, path, "exec", dont_inherit=True), vars(sys.modules[name]))
         except BaseException:
             del sys.modules[name]
             raise
