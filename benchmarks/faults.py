@@ -30,7 +30,7 @@ AT_ONCE = 2  # a trial mostly waits
 
 
 def strike(trial, how):
-    trial.start()
+    trial.start_either_way()
     name, began = trial.random.choice(sorted(trial.run.pids)), time.monotonic()
     os.kill(trial.run.pids[name], how)
     trial.unattended_from = began if name == "brain" else None
@@ -73,7 +73,7 @@ def hang_a_driver(trial):
 
 
 def kill_the_supervisor(trial):
-    trial.start()
+    trial.start_either_way()
     family, trial.unattended_from = trial.family(), time.monotonic()
     trial.run.kill()
     assert_gone(family)
@@ -199,7 +199,7 @@ def attempt(seed):
         trial = Trial(profiles[seed % len(profiles)], Random(seed), cleanup)
         took = fault(trial)
         trial.finish()
-        return took, trial.unattended_from and trial.seconds_to_halt()
+        return took, trial.seconds_to_halt()
 
 
 def main():

@@ -29,9 +29,9 @@ class Trial:
         devices = load_profile(profile).robot.working
         self.remembers = "memory" in devices
         timed = next(name for name, device in devices.items() if device.driver == "mock.actuators")
-        stopwatch = f"--set=body.devices.{timed}.driver={PROBES / 'stopwatch.py'}"
-        self.command = [*COMPANION, "run", profile, "--json", "--state-dir", self.state, stopwatch]
-        self.run, self.status = None, 0
+        self.stopwatch = f"--set=body.devices.{timed}.driver={PROBES / 'stopwatch.py'}"
+        self.command = [*COMPANION, "run", profile, "--json", "--state-dir", self.state]
+        self.run, self.status, self.timed = None, 0, False
         self.unattended_from = None
         """When the actuators lost their brain, and so had to halt."""
 
@@ -41,6 +41,11 @@ class Trial:
         self.run.wait_until_ready()
         self.offer()
         time.sleep(self.random.uniform(0, 0.3))
+
+    def start_either_way(self):
+        """Half the runs time their halts. That takes a driver of our own, and with one nothing is forked."""
+        self.timed = self.random.random() < 0.5
+        self.start(*[self.stopwatch] * self.timed)
 
     def offer(self):
         if self.remembers:
@@ -80,6 +85,8 @@ class Trial:
             assert kept >= sum(each["event"] == "offer" for each in self.run.events) > 0, "an offer was lost"
 
     def seconds_to_halt(self):
+        if not (self.timed and self.unattended_from):
+            return None
         halts = json.loads((self.folder / "received.json").read_text())["halted"]
         return min(halt for halt in halts if halt > self.unattended_from) - self.unattended_from
 

@@ -41,6 +41,9 @@ def command(
     """
     # A pool of BLAS threads would cost each process memory and start-up time, and the arrays are tiny.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from companion.runtime.system import stop_on_signals
+
+    stop_on_signals(sys.exit)  # until there is something to stop
 
     from companion.config.awaited import matcher
     from companion.config.launch import Launch, default_state_dir, parse_start
@@ -48,7 +51,6 @@ def command(
     from companion.messages import Event
     from companion.messages.wire import Mind, Moved
     from companion.runtime.supervisor import Supervisor
-    from companion.runtime.system import stop_on_signals
     from companion.terminal.lines import printer, read_lines
     from companion.terminal.outlet import Outlet
 

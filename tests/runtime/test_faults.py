@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 
@@ -37,3 +38,15 @@ def test_it_runs_with_standard_input_closed():
     command = ["sh", "-c", '"$@" <&-', "sh", *COMPANION, "run", "pet", "--json", "--duration", "0.2"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert (json.loads(done.stdout.splitlines()[-1])["event"], done.stderr) == ("finished", "")
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_before_it_is_ready_stops_it_cleanly(tmp_path, how):
+    os.mkfifo(scenario := tmp_path / "slow.csv")
+    command = [*COMPANION, "run", "pet", "--scenario", scenario]
+    with (
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as process,
+        scenario.open("w"),
+    ):
+        process.send_signal(how)
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

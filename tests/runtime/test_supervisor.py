@@ -89,9 +89,8 @@ def test_without_its_brain_the_motors_stop_and_the_brain_is_restarted(running, l
     answers(pet, "head")
     until(lambda: "Play" in log())
     os.kill(pet.ready["pids"]["brain"], how)
-    until(lambda: log()[-1] == "halt")
     pet.wait_for("recovered", process="brain")
-    until(lambda: log()[-1] == "Idle")
+    until(lambda: "halt Idle" in " ".join(log()).partition("Play")[2])
     answers(pet, "back")
     assert [event["name"] for event in pet.events if event["event"] == "expression"] == [
         "touch_head",
