@@ -88,7 +88,9 @@ def test_a_report_plots_each_faculty_and_keeps_hostile_text_as_text(record, tmp_
     rows += [(1, "person.<b>$x^$.bearing", 10)]
     paths = [record("pet mini gaze lara", rows, 8, labels={"participant": HOSTILE})]
     paths.append(record("pet", rows[:1], name="b.mcap", settings=["attention.w_af=20"]))
-    paths[1].write_bytes(paths[1].read_bytes()[:-300])
+    whole = paths[1].read_bytes()
+    summary_start = int.from_bytes(whole[-28:-20], "little")  # as MCAP's footer gives it
+    paths[1].write_bytes(whole[: summary_start - 20])
     out = tmp_path / "out"
     assert "cut off" in write_report(paths, out)[0]
 
