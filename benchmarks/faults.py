@@ -25,7 +25,7 @@ import zmq
 from benchmarks.trial import UNRULY, Trial, assert_gone
 from companion.config.shipped import shipped
 
-BACK_WITHIN = 2.0
+BACK_WITHIN, HALT_WITHIN = 2.0, 0.3
 AT_ONCE = 2  # a trial mostly waits
 
 
@@ -216,6 +216,8 @@ def main():
             halts += [halted] if halted else []
             if took and took > BACK_WITHIN:
                 print(f"seed {seed}, {name}: back only after {took:.2f} s", flush=True)
+            if halted and halted > HALT_WITHIN:
+                print(f"seed {seed}, {name}: halted only after {halted:.2f} s", flush=True)
     for name, outcomes in times.items():
         seconds = [each for each in outcomes if each is not None]
         back = seconds and f", back in {median(seconds):.2f} s, at worst {max(seconds):.2f} s"

@@ -46,6 +46,8 @@ class Trial:
         """Half the runs time their halts. That takes a driver of our own, and with one nothing is forked."""
         self.timed = self.random.random() < 0.5
         self.start(*[self.stopwatch] * self.timed)
+        self.answers()  # an actuator that has had no order yet has nothing to halt
+        time.sleep(self.random.uniform(0, 0.1))
 
     def offer(self):
         if self.remembers:
