@@ -48,7 +48,7 @@ def main():
     print(f"one bare process: {bare_share:.2f}% of a core, {bare_memory:.0f} MB")
     for profile in sys.argv[1:] or shipped("profile"):
         began = time.perf_counter()
-        with running(profile) as run:
+        with running(profile, "--no-example") as run:
             start = time.perf_counter() - began
             share, memory = at_rest(run.process.pid)
         print(

@@ -55,9 +55,13 @@ class Supervised:
         return min(self.deadline, self._next_check) if self.process else self.deadline
 
     def heard(self, now: float) -> None:
-        """It has shown life, or had no chance to."""
         self.deadline = now + (self.patience if self.greeted else START_PATIENCE)
         self._next_check = now + SUSPICIOUS
+
+    def excuse(self, now: float) -> None:
+        """It has had no chance to show life. One that waits for the others to start owes none anyway."""
+        if self.process and self.deadline < math.inf:
+            self.heard(now)
 
     def start(self, now: float, brief: Brief, on_exit: Callable[[], None]) -> None:
         self.process = process = self.copy or subprocess.Popen(

@@ -156,8 +156,7 @@ class Supervisor:
     def _resume(self, now: float, lost: float) -> None:
         """We were suspended, so the children's silence proves nothing."""
         for child in self.children.values():
-            if child.process:
-                child.heard(now)
+            child.excuse(now)
         if self._origin is not None and lost > WORTH_TELLING:
             for member in self.members.values():
                 self._emit(member, Notice(f"the companion was held up for over {lost:.1f} s, and carries on"))

@@ -2,11 +2,12 @@ import json
 import os
 import signal
 import subprocess
+import time
 
 import pytest
 
 from benchmarks.faults import FAULTS, attempt
-from benchmarks.launching import COMPANION
+from benchmarks.launching import COMPANION, Running
 
 
 @pytest.mark.full
@@ -50,3 +51,21 @@ def test_a_signal_before_it_is_ready_stops_it_cleanly(tmp_path, how):
     ):
         process.send_signal(how)
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_hold_up_while_one_device_is_slow_to_start_does_not_fail_the_others(tmp_path):
+    os.mkfifo(gate := tmp_path / "gate")
+    (tmp_path / "slow.py").write_text(
+        "from companion import Driver\nclass Slow(Driver):\n"
+        "    def __init__(self, *given): super().__init__(*given); open('gate').read()"
+    )
+    pet = Running([*COMPANION, "run", "pet", "--json", "--set", "body.devices.slow.driver=slow.py"], tmp_path)
+    try:
+        with gate.open("w"):
+            for how, seconds in ((signal.SIGSTOP, 1), (signal.SIGCONT, 1)) * 2:
+                pet.process.send_signal(how)
+                time.sleep(seconds)
+            time.sleep(1)  # by now longer than any process's patience
+        pet.wait_until_ready()
+    finally:
+        pet.kill()
