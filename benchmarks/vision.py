@@ -49,14 +49,16 @@ def speed(data: Path, clips: list[Clip], seats: int, size: tuple[int, int]) -> s
 
 
 def reaction(*arguments: str) -> str:
-    """How long the real processes take to answer the operator."""
+    """From the time of an operator's row, through the supervisor, to the brain's answer."""
+    times = [round(1 + 0.0731 * count, 4) for count in range(100)]
     with TemporaryDirectory() as folder:
-        rows = "".join(f"{1 + 0.0731 * count:.4f},wizard.express,nod\n" for count in range(100))
+        rows = "".join(f"{when},wizard.express,nod\n" for when in times)
         (scenario := Path(folder, "nods.csv")).write_text(f"time,sensor,value\n{rows}")
         command = [sys.executable, "-m", "companion", "run", "gaze", "--json", "--duration", "9"]
         command += ["--scenario", str(scenario), "--state-dir", folder, *arguments]
         output = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True).stdout
-    delays = [1000 * event["delay"] for event in map(json.loads, output.splitlines()) if "delay" in event]
+    answers = [each for each in map(json.loads, output.splitlines()) if each.get("cause") == "wizard.express"]
+    delays = [1000 * (answer["time"] - when) for answer, when in zip(answers, times, strict=True)]
     return f"median {np.median(delays):.1f} ms, 99th percentile {np.percentile(delays, 99):.1f} ms"
 
 
