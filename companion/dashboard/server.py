@@ -55,7 +55,10 @@ class Page:
 
     def tell(self, message: Message) -> None:
         if message:
+            refusal = self._owed.get("refused")
             merge(self._owed, message)
+            if refusal:  # it is no part of the state, so a whole new state must not replace it
+                self._owed.setdefault("refused", refusal)
             self._news.set()
 
     async def write(self) -> None:

@@ -1,5 +1,6 @@
 """The server of a real run, as a script or a page's socket meets it."""
 
+import asyncio
 import json
 import os
 import signal
@@ -9,14 +10,16 @@ import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
+from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
 import psutil
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks.namespaces import two_hosts
+from companion.dashboard.server import Page
 from companion.dashboard.stream import merge
 
 pytestmark = pytest.mark.pet
@@ -145,6 +148,20 @@ def test_a_bad_action_is_refused_with_its_reason(running):
         act(page, "wizard.express", "play")
         pet.wait_for("operator", action="express", value="play")
         pet.wait_for("expression", name="play", cause="wizard.express")
+
+
+def test_a_refusal_that_is_still_owed_outlives_a_whole_new_state():
+    sent = []
+
+    async def send(message, text):
+        sent.append(json.loads(message))
+        raise ConnectionClosed(None, None)
+
+    page = Page(SimpleNamespace(send=send), "desk")
+    page.tell({"refused": "no such sensor"})
+    page.show({"whole": True, "time": 1})
+    asyncio.run(page.write())
+    assert sent == [{"whole": True, "time": 1, "refused": "no such sensor"}]
 
 
 @pytest.mark.parametrize("how", ["closed", "its server killed"])
